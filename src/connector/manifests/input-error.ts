@@ -1,0 +1,18 @@
+/** One fault in what the user wrote. */
+export interface Problem {
+  file: string;
+  line?: number;
+  message: string;
+}
+
+/** Every fault found in the input, one `file:line: message` per line. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+  readonly problems: readonly Problem[];
+
+  constructor(problems: readonly Problem[]) {
+    const sorted = problems.toSorted((a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0));
+    super(sorted.map(({ file, line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`).join('\n'));
+    this.problems = sorted;
+  }
+}
