@@ -1,0 +1,31 @@
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+/** Bundles the CLI. Each dynamic import becomes a chunk, so a command loads only what it runs. */
+export async function bundle(): Promise<void> {
+  const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8')) as {
+    dependencies: Record<string, string>;
+    version: string;
+  };
+  rmSync('dist/chunks', { recursive: true, force: true });
+  await build({
+    entryPoints: { slipway: 'src/cli/main.ts' },
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    external: Object.keys(dependencies),
+    define: { SLIPWAY_VERSION: JSON.stringify(version) },
+    // Bundled CommonJS libraries still call require for Node's own modules.
+    banner: {
+      js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
+    },
+    logLevel: 'warning',
+  });
+  chmodSync('dist/slipway.js', 0o755);
+}

@@ -1,0 +1,19 @@
+/** The last segment of a resource name or URL. */
+export function shortName(name: string): string {
+  return name.slice(name.lastIndexOf('/') + 1);
+}
+
+/** The name without its last collection and id. */
+export function parentName(name: string): string {
+  return name.split('/').slice(0, -2).join('/');
+}
+
+/** The id that follows a collection in a resource name: `idIn('projects/p/locations/l', 'locations')` is `l`. */
+export function idIn(name: string, collection: string): string {
+  const parts = name.split('/');
+  for (let at = 0; at < parts.length - 1; at += 2) if (parts[at] === collection) return parts[at + 1]!;
+  return '';
+}
+
+export const projectOf = (name: string): string => idIn(name, 'projects');
+export const locationOf = (name: string): string => idIn(name, 'locations');

@@ -1,0 +1,33 @@
+const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[Tt](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?([Zz]|[+-]\d\d:\d\d)$/;
+const DURATION = /^(-?)(\d{1,12})(?:\.(\d{1,9}))?s$/;
+
+/** Proto JSON shows 0, 3, 6 or 9 digits. */
+function fraction(digits = ''): string {
+  const trimmed = digits.padEnd(9, '0').replace(/(000)+$/, '');
+  return trimmed && `.${trimmed}`;
+}
+
+/** An RFC 3339 time as Google prints it, in UTC; undefined if it is not one. */
+export function canonicalTimestamp(text: string): string | undefined {
+  const [, date, time, digits, offset] = TIMESTAMP.exec(text) ?? [];
+  if (!offset) return undefined;
+  const local = new Date(`${date}T${time}Z`);
+  // Date rolls 30 February over to March.
+  if (Number.isNaN(local.getTime()) || local.getUTCDate() !== Number(date!.slice(8))) return undefined;
+  const utc = /z/i.test(offset) ? `${date}T${time}` : new Date(`${date}T${time}${offset}`).toJSON()?.slice(0, -5);
+  return utc?.length === 19 ? `${utc}${fraction(digits)}Z` : undefined;
+}
+
+/** A duration such as `3.5s` as Google prints it; undefined if it is not one. */
+export function canonicalDuration(text: string): string | undefined {
+  const [, sign, seconds, digits] = DURATION.exec(text) ?? [];
+  return seconds && `${sign}${Number(seconds)}${fraction(digits)}s`;
+}
+
+export function toTimestamp(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace('.000Z', 'Z');
+}
+
+export function durationSeconds(duration: string | undefined): number {
+  return duration ? Number.parseFloat(duration) : 0;
+}

@@ -1,0 +1,17 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+
+declare const SLIPWAY_VERSION: string;
+
+const program = new Command('slipway')
+  .description("Google Cloud's cluster infrastructure on your own machine, and an engine that applies manifests to it.")
+  .version(SLIPWAY_VERSION)
+  .enablePositionalOptions()
+  .showHelpAfterError('Add --help for usage.');
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.stderr.write(`Error: ${error instanceof Error ? error.message : String(error)}\n`);
+  process.exitCode = 1;
+}
