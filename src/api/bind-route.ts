@@ -26,11 +26,13 @@ function mismatch({ segments, variables }: Route, request: object): ApiError {
   return invalidField(field, `${given} does not have the form ${segments.slice(start, end).join('/')}`);
 }
 
+export function fitsRoute({ segments, variables }: Route, request: object): boolean {
+  return variables.every(({ field, start, end }) => fits(segments.slice(start, end), valueOf(request, field)));
+}
+
 /** The route that the names in a request fit. Refuses a request whose names fit none. */
 export function bindRoute(method: Method, request: object): Route | undefined {
-  const route = method.routes.find(({ segments, variables }) =>
-    variables.every(({ field, start, end }) => fits(segments.slice(start, end), valueOf(request, field))),
-  );
+  const route = method.routes.find((candidate) => fitsRoute(candidate, request));
   if (!route && method.routes[0]) throw mismatch(method.routes[0], request);
   return route;
 }

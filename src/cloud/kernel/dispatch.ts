@@ -1,0 +1,66 @@
+import { ApiError } from '../../api/api-error.ts';
+import { bindRoute } from '../../api/bind-route.ts';
+import { canonicalMessage } from '../../api/canonical-message.ts';
+import { getPath, type JsonObject, setPath } from '../../api/json.ts';
+import { apiInfo, findMethod, type Route } from '../../api/schema.ts';
+import type { Context } from './context.ts';
+import { operations } from './operations/operation.ts';
+import { usersIn } from './references.ts';
+import type { CloudAccess, Handler, PreparedHandler, Service } from './service.ts';
+
+type AnyHandler = Handler<JsonObject, object> | PreparedHandler<JsonObject, object>;
+
+const PROJECT_FIELDS = new Set(['project', 'projectId']);
+
+/** Rewrites the names in a request to use the project's id, and returns that id. */
+function resolveProject(cloud: Context, route: Route | undefined, request: JsonObject): string | undefined {
+  for (const { field, start } of route?.variables ?? []) {
+    const value = String(getPath(request, field));
+    const alone = PROJECT_FIELDS.has(field) || route?.segments[start - 1] === 'projects';
+    const named = alone ? value : /^projects\/([^/]+)/.exec(value)?.[1];
+    if (named === undefined || named === '-') continue;
+    const { id } = cloud.projects.require(named);
+    if (id !== named) setPath(request, field, alone ? id : cloud.projects.withId(value));
+    return id;
+  }
+  return undefined;
+}
+
+/** Returns the function that takes one call to its handler, with the checks that every method shares. */
+export function dispatcher(services: Service[], access: CloudAccess): (methodId: string, input: object) => object | Promise<object> {
+  const byApi = new Map<string, Service>(services.flatMap((service) => [service.api, ...(service.subsets ?? [])].map((api) => [api, service] as const)));
+
+  return (methodId, input) => {
+    const { schema, name, method } = findMethod(methodId);
+    const service = byApi.get(schema.id);
+    const handler = (service?.handlers as Record<string, AnyHandler> | undefined)?.[name];
+    if (!service || !handler) throw new ApiError('UNIMPLEMENTED', `Slipway does not implement ${methodId}`);
+    const api = apiInfo(schema.id);
+    const request = canonicalMessage(schema, method.request, input, api);
+    const route = bindRoute(method, request);
+
+    const serve = (handle: Handler<JsonObject, object>): object =>
+      access.run((cloud) => {
+        const project = resolveProject(cloud, route, request);
+        cloud.call = { api: api.id };
+        let response: object | undefined;
+        if (service.requestIds && typeof request.requestId === 'string' && request.requestId) {
+          service.requestIds.check(request.requestId);
+          cloud.call.requestKey = `request:${api.service}:${project}:${request.requestId}`;
+          const [first] = usersIn(cloud, operations, cloud.call.requestKey);
+          response = first && service.requestIds.view(cloud, first);
+        }
+        response ??= handle(cloud, request);
+        if (project && cloud.store.hasWrites) cloud.projects.add(project);
+        try {
+          return canonicalMessage(schema, method.response, response, { unknownFields: 'ignore', omit: 'inputOnly' });
+        } catch (cause) {
+          throw new ApiError('INTERNAL', `${methodId} made a malformed reply: ${ApiError.from(cause).message}`, { cause });
+        }
+      });
+
+    if (typeof handler === 'function') return serve(handler);
+    access.run((cloud) => resolveProject(cloud, route, request));
+    return handler.prepare(access, request).then((prepared) => serve((cloud) => handler.handle(cloud, request, prepared)));
+  };
+}

@@ -1,0 +1,99 @@
+import { invalidField } from '../../../api/api-error.ts';
+import type { Context } from '../context.ts';
+import { compileFilter } from '../filter/compile-filter.ts';
+import { digest } from '../ids.ts';
+import type { Collection } from '../store/collection.ts';
+import { compareValues } from './compare-values.ts';
+import type { MessageType } from './message-type.ts';
+import { type Order, parseOrderBy } from './order-by.ts';
+
+export interface ListRequest {
+  pageSize?: number;
+  pageToken?: string;
+  filter?: string;
+  orderBy?: string;
+}
+
+export interface Page<T> {
+  items: T[];
+  nextPageToken?: string;
+}
+
+export interface ListOptions<T> {
+  defaultSize?: number;
+  maxSize?: number;
+  /** In place of the request's AIP-160 filter, for an API with a language of its own. */
+  matches?: (resource: T) => boolean;
+}
+
+/** Keys and resources in order of key, starting after the one given. */
+export type Source<T> = (after: string) => Iterable<[key: string, resource: T]>;
+
+/** The last item of a page. A place, unlike an offset, holds while resources come and go. */
+type Place = [key: string, sortKey: unknown[]];
+
+/** The stored resources under a prefix such as `projects/p/locations/-/clusters/`, where `-` stands for any id. */
+export function scanUnder<T, View = T>(cloud: Context, collection: Collection<T>, prefix: string, view?: (resource: T) => View): Source<View> {
+  const pattern = prefix.split('/').slice(0, -1);
+  const fixed = pattern.includes('-') ? `${pattern.slice(0, pattern.indexOf('-')).join('/')}/` : prefix;
+  return function* (after) {
+    for (const [key, resource] of cloud.store.scan(collection, fixed, after)) {
+      const parts = fixed === prefix ? undefined : key.split('/');
+      if (parts && pattern.some((part, at) => part !== '-' && part !== parts[at])) continue;
+      yield [key, view ? view(resource) : (resource as unknown as View)];
+    }
+  };
+}
+
+/** Resources that are not stored, keyed by their names. */
+export function fromItems<T extends { name?: string }>(items: T[]): Source<T> {
+  const entries = items.map((item): [string, T] => [item.name ?? '', item]).sort(([a], [b]) => compareValues(a, b));
+  return (after) => entries.filter(([key]) => key > after);
+}
+
+function seal(request: ListRequest, place: string): string {
+  const fixed = Object.entries(request).filter(([name]) => !['pageSize', 'pageToken', 'maxResults'].includes(name));
+  return digest(JSON.stringify([place, fixed.sort(([a], [b]) => compareValues(a, b))])).slice(0, 16);
+}
+
+function toToken(request: ListRequest, place: Place): string {
+  const text = Buffer.from(JSON.stringify(place)).toString('base64url');
+  return seal(request, text) + text;
+}
+
+function fromToken(request: ListRequest, token: string): Place {
+  const text = token.slice(16);
+  if (token !== seal(request, text) + text) {
+    throw invalidField('pageToken', 'it did not come from a list call with these same arguments');
+  }
+  return JSON.parse(Buffer.from(text, 'base64url').toString()) as Place;
+}
+
+function* matching<T>(source: Iterable<[string, T]>, matches: (resource: T) => boolean, order?: Order): Generator<[Place, T]> {
+  for (const [key, resource] of source) if (matches(resource)) yield [[key, order?.keyOf(resource as object) ?? []], resource];
+}
+
+function sorted<T>(entries: Iterable<[Place, T]>, order: Order, start: Place | undefined): [Place, T][] {
+  const compare = (a: Place, b: Place): number => order.compare(a[1], b[1]) || compareValues(a[0], b[0]);
+  return [...entries].filter(([place]) => !start || compare(place, start) > 0).sort(([a], [b]) => compare(a, b));
+}
+
+/** One page of a standard List method: filtered, ordered, and cut to size. */
+export function listPage<T extends object>(listed: MessageType, request: ListRequest, source: Source<T>, options: ListOptions<T> = {}): Page<T> {
+  const { pageSize = 0, pageToken, filter = '', orderBy = '' } = request;
+  if (pageSize < 0) throw invalidField('pageSize', 'must not be negative');
+  const size = Math.min(pageSize || (options.defaultSize ?? 50), options.maxSize ?? 1000);
+  const matches = options.matches ?? compileFilter(listed, filter);
+  const order = orderBy.trim() ? parseOrderBy(listed, orderBy) : undefined;
+  const start = pageToken ? fromToken(request, pageToken) : undefined;
+
+  const entries = order ? sorted(matching(source(''), matches, order), order, start) : matching(source(start?.[0] ?? ''), matches);
+  const items: T[] = [];
+  let last: Place | undefined;
+  for (const [place, resource] of entries) {
+    if (last && items.length === size) return { items, nextPageToken: toToken(request, last) };
+    items.push(resource);
+    last = place;
+  }
+  return { items };
+}

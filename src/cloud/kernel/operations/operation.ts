@@ -1,0 +1,165 @@
+import { ApiError, type Status } from '../../../api/api-error.ts';
+import type { JsonObject } from '../../../api/json.ts';
+import type { Context } from '../context.ts';
+import { uuid } from '../ids.ts';
+import { usersIn } from '../references.ts';
+import { defineCollection } from '../store/collection.ts';
+import { runStep, type Step } from './step.ts';
+
+/** Stored work. Each of Google's three operation shapes is a view of it. */
+export interface Operation {
+  /** The first label of the API's host name. */
+  service: string;
+  /** `PARENT/operations/ID`. */
+  name: string;
+  verb: string;
+  /** The name of the resource that it acts on. */
+  target: string;
+  createTime: number;
+  /** Set once it has ended. */
+  endTime?: number;
+  /** What is left to do. A step may add to it. */
+  steps: Step[];
+  /** Puts things right after a failure or a cancellation. An operation without it cannot be cancelled. */
+  abort?: Step;
+  /** While it runs, `runningOperations` finds it by any of these. */
+  locks: string[];
+  /** When the first step runs, unless it waits for a condition instead. */
+  dueAt?: number;
+  waitingFor?: string;
+  cancelRequested?: boolean;
+  requestKey?: string;
+  error?: Status & { reason?: string; httpStatus?: number };
+  /** What a successful long-running operation holds: a message of the API, by its name. */
+  response?: { type: string; value: object };
+  /** For the API's view, such as warnings or progress. Steps may change it. */
+  details: JsonObject;
+}
+
+export type OperationPlan = Pick<Operation, 'service' | 'verb' | 'target' | 'steps' | 'abort' | 'response'> & {
+  /** What its name begins with, such as `projects/P/locations/L`. */
+  parent: string;
+  /** By default, the target alone. */
+  locks?: string[];
+  details?: JsonObject;
+};
+
+const KEPT_MS = 30 * 86_400_000;
+
+const lockKey = (service: string, lock: string): string => `lock:${service}:${lock}`;
+const conditionKey = (condition: string): string => `condition:${condition}`;
+const UNFINISHED = 'unfinished';
+
+/** The name that an operation is stored under, which keeps those of different APIs apart. */
+export const operationKey = (service: string, name: string): string => `${service}/${name}`;
+
+export const operations = defineCollection<Operation>({
+  id: 'kernel/operations',
+  noun: 'operation',
+  uses: ({ service, locks, endTime, waitingFor, requestKey }) =>
+    endTime === undefined
+      ? [requestKey, UNFINISHED, waitingFor && conditionKey(waitingFor), ...locks.map((lock) => lockKey(service, lock))]
+      : [requestKey],
+  dueAt: ({ endTime, dueAt }) => (endTime === undefined ? dueAt : endTime + KEPT_MS),
+  onDue(cloud, operation, key) {
+    if (operation.endTime === undefined) proceed(cloud, operation);
+    else cloud.store.delete(operations, key);
+  },
+  onFault: (cloud, operation, fault) => failOperation(cloud, operation, ApiError.from(fault)),
+});
+
+export function saveOperation(cloud: Context, operation: Operation): void {
+  cloud.store.put(operations, operationKey(operation.service, operation.name), operation);
+}
+
+function end(cloud: Context, operation: Operation): void {
+  Object.assign(operation, { endTime: cloud.now, steps: [], abort: undefined, dueAt: undefined, waitingFor: undefined });
+  saveOperation(cloud, operation);
+}
+
+/** Ends an operation with an error. Its `abort` step runs first, and can read the error. */
+export function failOperation(cloud: Context, operation: Operation, error: ApiError): void {
+  operation.error = { ...error.toStatus(), reason: error.reason, httpStatus: error.httpStatus };
+  operation.response = undefined;
+  if (operation.abort) runStep(cloud, operation.abort, operation);
+  end(cloud, operation);
+}
+
+const after = (cloud: Context, seconds: number): number => cloud.now + (cloud.pace === 'instant' ? 0 : seconds * 1000);
+
+/** Runs steps for as long as they are due. */
+function proceed(cloud: Context, operation: Operation): void {
+  while (operation.steps[0] && operation.dueAt !== undefined && operation.dueAt <= cloud.now) {
+    const step = operation.steps[0];
+    operation.waitingFor = undefined;
+    let wait: ReturnType<typeof runStep>;
+    try {
+      wait = runStep(cloud, step, operation);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      failOperation(cloud, operation, error);
+      return;
+    }
+    if (!wait) {
+      operation.steps = operation.steps.filter((other) => other !== step);
+      operation.dueAt = after(cloud, operation.steps[0]?.seconds ?? 0);
+    } else if ('again' in wait) operation.dueAt = after(cloud, wait.again);
+    else Object.assign(operation, { dueAt: wait.until, waitingFor: wait.waitFor });
+  }
+  if (operation.steps.length) saveOperation(cloud, operation);
+  else end(cloud, operation);
+}
+
+/** Stores an operation and runs as much of it as the pace allows, so put what its steps will read first. */
+export function startOperation(cloud: Context, { parent, locks, details = {}, ...plan }: OperationPlan): Operation {
+  const operation: Operation = {
+    ...plan,
+    name: `${parent}${parent && '/'}operations/operation-${cloud.now}-${uuid()}`,
+    createTime: cloud.now,
+    locks: locks ?? [plan.target],
+    dueAt: after(cloud, plan.steps[0]?.seconds ?? 0),
+    requestKey: cloud.call?.requestKey,
+    details,
+  };
+  proceed(cloud, operation);
+  return operation;
+}
+
+/** Makes a waiting operation's step run again, straight after the present call. */
+export function wakeOperation(cloud: Context, operation: Operation): void {
+  Object.assign(operation, { dueAt: cloud.now, waitingFor: undefined });
+  saveOperation(cloud, operation);
+}
+
+/** Wakes the operations whose step returned `{ waitFor: condition }`. */
+export function signal(cloud: Context, condition: string): void {
+  for (const operation of usersIn(cloud, operations, conditionKey(condition))) wakeOperation(cloud, operation);
+}
+
+/** Cancels where it can: an operation that has ended, or has no way to abort, carries on as it was. */
+export function cancelOperation(cloud: Context, operation: Operation): void {
+  if (operation.endTime !== undefined) return;
+  operation.cancelRequested = true;
+  if (operation.abort) failOperation(cloud, operation, new ApiError('CANCELLED', 'The operation was cancelled'));
+  else saveOperation(cloud, operation);
+}
+
+export function runningOperations(cloud: Context, service: string, lock: string): Operation[] {
+  return usersIn(cloud, operations, lockKey(service, lock));
+}
+
+export function countUnfinishedOperations(cloud: Context): number {
+  return cloud.store.users(UNFINISHED).length;
+}
+
+/** ABORTED if an unfinished operation holds the lock. */
+export function refuseIfBusy(cloud: Context, service: string, lock: string): void {
+  const [running] = runningOperations(cloud, service, lock);
+  if (running) throw new ApiError('ABORTED', `${running.target} is busy with the ${running.verb} operation ${running.name}; try again when that has ended`);
+}
+
+export function requireOperation(cloud: Context, service: string, name: string): Operation {
+  const operation = cloud.store.get(operations, operationKey(service, name));
+  if (!operation) throw new ApiError('NOT_FOUND', `operation "${name}" was not found`);
+  return operation;
+}

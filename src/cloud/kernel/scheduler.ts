@@ -1,0 +1,78 @@
+import type { Clock } from './clock.ts';
+import type { Context } from './context.ts';
+
+/** Timers hold a 32-bit delay, and the machine may sleep through a long one. */
+const LONGEST_SLEEP_MS = 60_000;
+const PAUSE_AFTER_FAULT_MS = 1000;
+
+export interface Scheduler {
+  /** Runs, in order, everything that has fallen due. Each sees the time that it fell due, however late it runs. */
+  catchUp(): void;
+  /** Something may fall due at this time. */
+  expect(time: number): void;
+  stop(): void;
+}
+
+type RunAt = <T>(time: number, work: (cloud: Context) => T) => T;
+
+export function startScheduler(clock: Clock, runAt: RunAt, reportFault: (fault: unknown) => void): Scheduler {
+  /** Nothing falls due before this. */
+  let earliest = Number.NEGATIVE_INFINITY;
+  let pausedUntil = 0;
+  let timer: NodeJS.Timeout | undefined;
+  let running = false;
+  let stopped = false;
+
+  function arm(): void {
+    clearTimeout(timer);
+    if (stopped) return;
+    const delay = Math.max(clock.wallDelayUntil(earliest), pausedUntil - Date.now());
+    timer = setTimeout(() => {
+      catchUp();
+      arm();
+    }, Math.min(delay, LONGEST_SLEEP_MS)).unref();
+  }
+
+  function runNext(until: number): boolean {
+    const next = runAt(until, ({ store }) => store.nextDue());
+    earliest = next?.due ?? Number.POSITIVE_INFINITY;
+    if (!next || next.due > until) return false;
+    const { collection, name, due } = next;
+    try {
+      runAt(due, (cloud) => collection.onDue?.(cloud, cloud.store.get(collection, name), name));
+    } catch (fault) {
+      if (!collection.onFault) throw fault;
+      reportFault(fault);
+      runAt(due, (cloud) => collection.onFault?.(cloud, cloud.store.get(collection, name), fault));
+    }
+    return true;
+  }
+
+  function catchUp(): void {
+    const until = clock.now();
+    if (running || stopped || until < earliest || Date.now() < pausedUntil) return;
+    running = true;
+    try {
+      while (runNext(until));
+    } catch (fault) {
+      reportFault(fault);
+      pausedUntil = Date.now() + PAUSE_AFTER_FAULT_MS;
+    } finally {
+      running = false;
+    }
+    arm();
+  }
+
+  return {
+    catchUp,
+    expect(time) {
+      if (time >= earliest) return;
+      earliest = time;
+      if (!running) arm();
+    },
+    stop() {
+      stopped = true;
+      clearTimeout(timer);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { ApiId, MethodsOf } from '../../api/transport.ts';
+import type { Context } from './context.ts';
+import type { Operation } from './operations/operation.ts';
+import type { Change } from './store/store.ts';
+
+/** What slow or asynchronous work may do with the cloud, from outside any handler. */
+export interface CloudAccess {
+  /** Runs work at once, all or nothing. A reply that depends on it must still come through a handler. */
+  run<T>(work: (cloud: Context) => T): T;
+  /** Hears of each commit. Returns the function that stops it. */
+  onChange(listener: (changes: Change[]) => void): () => void;
+  advanceClock(ms: number): void;
+}
+
+/**
+ * A synchronous function. Its request is canonical, has the shape of its route, and names its project by id. It may
+ * return stored objects, as the reply is a copy. Throwing undoes its writes. A method whose name starts with Get or
+ * List must depend on stored data alone, not on `cloud.now`, because its reply is cached until something is written.
+ */
+export type Handler<Request, Response> = (cloud: Context, request: Request) => Response;
+
+/** A handler that needs asynchronous work done first. */
+export interface PreparedHandler<Request, Response, Prepared = unknown> {
+  prepare(access: CloudAccess, request: Request): Promise<Prepared>;
+  handle(cloud: Context, request: Request, prepared: Prepared): Response;
+}
+
+type HandlerFor<Method> = Method extends { request: infer Request; response: infer Response }
+  ? Handler<Request, Response> | PreparedHandler<Request, Response>
+  : never;
+
+/** By `Service.Method`. A method that is left out answers UNIMPLEMENTED. */
+export type Handlers<Api extends ApiId> = { [Name in keyof MethodsOf<Api>]?: HandlerFor<MethodsOf<Api>[Name]> };
+
+export interface Service<Api extends ApiId = ApiId> {
+  /** The version whose JSON the handlers take and give. */
+  api: Api;
+  /** Versions whose messages are a subset of that one's. The same handlers serve them, and replies are cut to fit. */
+  subsets?: ApiId[];
+  handlers: Handlers<Api>;
+  /** With this, a repeated `requestId` is answered with the operation that it first started. */
+  requestIds?: {
+    check(requestId: string): void;
+    view(cloud: Context, operation: Operation): object;
+  };
+  /** Refuses a new world that the stored resources could not live in. */
+  checkWorld?(cloud: Context): void;
+}
+
+export function defineService<Api extends ApiId>(service: Service<Api>): Service {
+  return service as Service;
+}
