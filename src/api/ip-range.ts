@@ -19,9 +19,16 @@ const BITS = { 4: 32, 6: 128 } as const;
 
 export function parseAddress(text: string): IpRange | undefined {
   // The library also takes forms such as `10.1` and `fe80::1%eth0`, which no API does.
-  const family = ipaddr.IPv4.isValidFourPartDecimal(text) ? 4 : !text.includes('%') && ipaddr.IPv6.isValid(text) ? 6 : undefined;
+  const family = ipaddr.IPv4.isValidFourPartDecimal(text)
+    ? 4
+    : !text.includes('%') && ipaddr.IPv6.isValid(text)
+      ? 6
+      : undefined;
   if (!family) return undefined;
-  const value = ipaddr.parse(text).toByteArray().reduce((total, byte) => (total << 8n) | BigInt(byte), 0n);
+  const value = ipaddr
+    .parse(text)
+    .toByteArray()
+    .reduce((total, byte) => (total << 8n) | BigInt(byte), 0n);
   return { family, first: value, last: value };
 }
 
@@ -34,7 +41,9 @@ export function cidrAt(family: IpFamily, address: bigint, prefix: number): Cidr 
 export function parseCidr(text: string): Cidr | undefined {
   const [, written = '', prefix] = /^([^/]+)\/(0|[1-9]\d{0,2})$/.exec(text) ?? [];
   const address = parseAddress(written);
-  return address && Number(prefix) <= BITS[address.family] ? cidrAt(address.family, address.first, Number(prefix)) : undefined;
+  return address && Number(prefix) <= BITS[address.family]
+    ? cidrAt(address.family, address.first, Number(prefix))
+    : undefined;
 }
 
 /** A load balancer's pool entry: a CIDR block, or `FIRST-LAST` in order. */
@@ -54,9 +63,11 @@ export const formatCidr = ({ family, first, prefix }: Cidr): string => `${format
 
 export const rangeSize = ({ first, last }: IpRange): bigint => last - first + 1n;
 
-export const overlaps = (a: IpRange, b: IpRange): boolean => a.family === b.family && a.first <= b.last && b.first <= a.last;
+export const overlaps = (a: IpRange, b: IpRange): boolean =>
+  a.family === b.family && a.first <= b.last && b.first <= a.last;
 
-export const contains = (outer: IpRange, inner: IpRange): boolean => outer.family === inner.family && outer.first <= inner.first && inner.last <= outer.last;
+export const contains = (outer: IpRange, inner: IpRange): boolean =>
+  outer.family === inner.family && outer.first <= inner.first && inner.last <= outer.last;
 
 /** Some two of the items whose ranges overlap, found by sorting. */
 export function findOverlap<T extends { range: IpRange }>(items: T[]): [T, T] | undefined {

@@ -1,5 +1,8 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { addClockCommand } from './clock.ts';
+import { addConfigCommand } from './config.ts';
+import { addServeCommand } from './serve.ts';
 
 declare const SLIPWAY_VERSION: string;
 
@@ -8,6 +11,10 @@ const program = new Command('slipway')
   .version(SLIPWAY_VERSION)
   .enablePositionalOptions()
   .showHelpAfterError('Add --help for usage.');
+
+addServeCommand(program);
+addClockCommand(program);
+addConfigCommand(program);
 
 try {
   await program.parseAsync();

@@ -1,9 +1,7 @@
 import { type Cloud, type CloudOptions, startKernel } from './kernel/start-kernel.ts';
 import { adminService } from './services/admin/admin-service.ts';
 
-const SERVICES = [
-  adminService,
-];
+const SERVICES = [adminService];
 
 /** The whole control plane, as a transport. */
 export function openCloud(options: CloudOptions = {}): Cloud {

@@ -6,7 +6,9 @@ const MAX_SPEED = 100_000;
 export function parsePace(text: string): Pace {
   if (text === 'instant' || text === 'manual' || text === 'real') return text;
   if (Number(text) > 0 && Number(text) <= MAX_SPEED) return Number(text);
-  throw new Error(`A pace is instant, manual, real, or a number above 0 and up to ${MAX_SPEED}; "${text}" is none of those`);
+  throw new Error(
+    `A pace is instant, manual, real, or a number above 0 and up to ${MAX_SPEED}; "${text}" is none of those`,
+  );
 }
 
 /** A stored reading of the cloud's clock beside the machine's. */

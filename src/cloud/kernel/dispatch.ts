@@ -27,8 +27,13 @@ function resolveProject(cloud: Context, route: Route | undefined, request: JsonO
 }
 
 /** Returns the function that takes one call to its handler, with the checks that every method shares. */
-export function dispatcher(services: Service[], access: CloudAccess): (methodId: string, input: object) => object | Promise<object> {
-  const byApi = new Map<string, Service>(services.flatMap((service) => [service.api, ...(service.subsets ?? [])].map((api) => [api, service] as const)));
+export function dispatcher(
+  services: Service[],
+  access: CloudAccess,
+): (methodId: string, input: object) => object | Promise<object> {
+  const byApi = new Map<string, Service>(
+    services.flatMap((service) => [service.api, ...(service.subsets ?? [])].map((api) => [api, service] as const)),
+  );
 
   return (methodId, input) => {
     const { schema, name, method } = findMethod(methodId);
@@ -55,12 +60,16 @@ export function dispatcher(services: Service[], access: CloudAccess): (methodId:
         try {
           return canonicalMessage(schema, method.response, response, { unknownFields: 'ignore', omit: 'inputOnly' });
         } catch (cause) {
-          throw new ApiError('INTERNAL', `${methodId} made a malformed reply: ${ApiError.from(cause).message}`, { cause });
+          throw new ApiError('INTERNAL', `${methodId} made a malformed reply: ${ApiError.from(cause).message}`, {
+            cause,
+          });
         }
       });
 
     if (typeof handler === 'function') return serve(handler);
     access.run((cloud) => resolveProject(cloud, route, request));
-    return handler.prepare(access, request).then((prepared) => serve((cloud) => handler.handle(cloud, request, prepared)));
+    return handler
+      .prepare(access, request)
+      .then((prepared) => serve((cloud) => handler.handle(cloud, request, prepared)));
   };
 }

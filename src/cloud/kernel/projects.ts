@@ -35,7 +35,10 @@ const numberFor = (id: string): string => String(1e11 + (Number.parseInt(digest(
 /** Returns the function that gives each call its view of the world's projects. */
 export function projectDirectory(world: World): (store: Store) => Projects {
   const listed = (world.projects ?? [DEMO_PROJECT]).map(({ id, number }) => ({ id, number: number ?? numberFor(id) }));
-  const byEitherName = (project: ProjectIdentity): [string, ProjectIdentity][] => [[project.id, project], [project.number, project]];
+  const byEitherName = (project: ProjectIdentity): [string, ProjectIdentity][] => [
+    [project.id, project],
+    [project.number, project],
+  ];
   const fixed = new Map(listed.flatMap(byEitherName));
   const seen = new Map<string, ProjectIdentity>();
 
@@ -57,17 +60,23 @@ export function projectDirectory(world: World): (store: Store) => Projects {
       return (isNumber(name) ? store.get(projectsByNumber, name) : undefined) ?? identify(name);
     }
     const rewrite = (name: string, as: keyof ProjectIdentity): string =>
-      name.replace(/^projects\/([^/]+)/, (whole, project: string) => (project === '-' ? whole : `projects/${find(project)?.[as] ?? project}`));
+      name.replace(/^projects\/([^/]+)/, (whole, project: string) =>
+        project === '-' ? whole : `projects/${find(project)?.[as] ?? project}`,
+      );
     return {
       find,
       require(name) {
         const project = find(name);
         if (project) return project;
-        throw new ApiError('PERMISSION_DENIED', `Permission denied on resource project ${name}: it is not among the projects that this cloud's configuration lists.`);
+        throw new ApiError(
+          'PERMISSION_DENIED',
+          `Permission denied on resource project ${name}: it is not among the projects that this cloud's configuration lists.`,
+        );
       },
       add(id) {
         const project = identify(id);
-        if (!fixed.has(id) && !store.get(projectsByNumber, project.number)) store.put(projectsByNumber, project.number, project);
+        if (!fixed.has(id) && !store.get(projectsByNumber, project.number))
+          store.put(projectsByNumber, project.number, project);
         return project;
       },
       list: () => [...listed, ...store.list(projectsByNumber, '').filter(({ id }) => !fixed.has(id))],

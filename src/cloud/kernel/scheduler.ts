@@ -27,10 +27,13 @@ export function startScheduler(clock: Clock, runAt: RunAt, reportFault: (fault: 
     clearTimeout(timer);
     if (stopped) return;
     const delay = Math.max(clock.wallDelayUntil(earliest), pausedUntil - Date.now());
-    timer = setTimeout(() => {
-      catchUp();
-      arm();
-    }, Math.min(delay, LONGEST_SLEEP_MS)).unref();
+    timer = setTimeout(
+      () => {
+        catchUp();
+        arm();
+      },
+      Math.min(delay, LONGEST_SLEEP_MS),
+    ).unref();
   }
 
   function runNext(until: number): boolean {

@@ -35,7 +35,10 @@ const clockMarks = defineCollection<ClockMark>({ id: 'kernel/clock', noun: 'cloc
 const worldConfigs = defineCollection<WorldConfig>({ id: 'kernel/world', noun: 'world' });
 
 /** Opens the store and joins the services, the clock and the change feed around it. */
-export function startKernel(services: Service[], { data, pace = 'instant', config, keepConfig = true, onFault = () => {} }: CloudOptions): Cloud {
+export function startKernel(
+  services: Service[],
+  { data, pace = 'instant', config, keepConfig = true, onFault = () => {} }: CloudOptions,
+): Cloud {
   const database = openDatabase(data);
   const listeners = new Set<(changes: Change[]) => void>();
   let revision = 0;
@@ -49,7 +52,9 @@ export function startKernel(services: Service[], { data, pace = 'instant', confi
     },
     afterFailure: () => scheduler.expect(Number.NEGATIVE_INFINITY),
   });
-  const [mark, storedConfig] = commits.run((store) => [store.get(clockMarks, ''), store.get(worldConfigs, '')] as const);
+  const [mark, storedConfig] = commits.run(
+    (store) => [store.get(clockMarks, ''), store.get(worldConfigs, '')] as const,
+  );
   const clock = startClock(pace, mark);
   const world = buildWorld(config ?? storedConfig ?? {});
   const projectsIn = projectDirectory(world);

@@ -26,8 +26,10 @@ export const edgeSchema = z
     zones: z.array(zone).optional(),
   })
   .superRefine(({ versions = builtInEdge().versions, defaultVersion, zones = [] }, context) => {
-    const report = (path: (string | number)[], message: string): void => context.addIssue({ code: 'custom', path, message });
-    if (defaultVersion && !versions.includes(defaultVersion)) report(['defaultVersion'], `${defaultVersion} is not among the versions`);
+    const report = (path: (string | number)[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
+    if (defaultVersion && !versions.includes(defaultVersion))
+      report(['defaultVersion'], `${defaultVersion} is not among the versions`);
     const owners = new Map<string, Set<string | undefined>>();
     const taken = (key: string, project: string | undefined): boolean => {
       const others = owners.get(key) ?? new Set();
@@ -39,7 +41,8 @@ export const edgeSchema = z
       if (taken(name, project)) report(['zones', at, 'name'], `the zone ${name} is listed twice`);
       const region = name.split('-', 2).join('-');
       for (const [index, machine] of machines.entries()) {
-        if (taken(`${region}/${machine.name}`, project)) report(['zones', at, 'machines', index, 'name'], `${region} already has a machine ${machine.name}`);
+        if (taken(`${region}/${machine.name}`, project))
+          report(['zones', at, 'machines', index, 'name'], `${region} already has a machine ${machine.name}`);
       }
     }
   });

@@ -5,7 +5,9 @@ type EdgeWorld = Required<z.output<typeof edgeSchema>>;
 export type EdgeZone = EdgeWorld['zones'][number];
 
 function zone(name: string, machinePrefix: string, loadBalancerPool: string): EdgeZone {
-  const machines = Array.from({ length: 12 }, (_, at) => ({ name: `${machinePrefix}-${String(at + 1).padStart(2, '0')}` }));
+  const machines = Array.from({ length: 12 }, (_, at) => ({
+    name: `${machinePrefix}-${String(at + 1).padStart(2, '0')}`,
+  }));
   return { name, loadBalancerPools: [loadBalancerPool], machines };
 }
 

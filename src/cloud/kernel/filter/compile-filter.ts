@@ -78,12 +78,15 @@ function restrictionTest(filtered: MessageType, restriction: Restriction): Test 
   const test = valueTest(loadSchema(filtered.api), path, restriction);
   // An absent scalar has its default value; an absent message, map entry or list has none.
   const hasDefault = !path.leaf.presence && !path.leaf.repeated;
-  return (resource) => valuesAt(resource, path.keys).some((value) => (value !== undefined || hasDefault) && test(value));
+  return (resource) =>
+    valuesAt(resource, path.keys).some((value) => (value !== undefined || hasDefault) && test(value));
 }
 
 function containsText(value: unknown, text: string): boolean {
   if (typeof value === 'object' && value !== null) return Object.values(value).some((item) => containsText(item, text));
-  return typeof value === 'string' ? value.toLowerCase().includes(text) : typeof value === 'number' && String(value) === text;
+  return typeof value === 'string'
+    ? value.toLowerCase().includes(text)
+    : typeof value === 'number' && String(value) === text;
 }
 
 function compile(filtered: MessageType, filter: Filter): Test {
@@ -94,7 +97,9 @@ function compile(filtered: MessageType, filter: Filter): Test {
     return (resource) => !test(resource);
   }
   const tests = filter.terms.map((term) => compile(filtered, term));
-  return filter.kind === 'and' ? (resource) => tests.every((test) => test(resource)) : (resource) => tests.some((test) => test(resource));
+  return filter.kind === 'and'
+    ? (resource) => tests.every((test) => test(resource))
+    : (resource) => tests.some((test) => test(resource));
 }
 
 /** An AIP-160 filter as a test of resources. Bad syntax, unknown fields and wrong types are refused now, as `field`. */

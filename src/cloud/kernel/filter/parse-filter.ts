@@ -11,7 +11,11 @@ export interface Restriction {
   quoted: boolean;
 }
 
-export type Filter = { kind: 'and' | 'or'; terms: Filter[] } | { kind: 'not'; term: Filter } | { kind: 'literal'; value: string } | Restriction;
+export type Filter =
+  | { kind: 'and' | 'or'; terms: Filter[] }
+  | { kind: 'not'; term: Filter }
+  | { kind: 'literal'; value: string }
+  | Restriction;
 
 /** The text is not a filter, or does not fit the message that it is for. */
 export class FilterError extends Error {}
@@ -43,7 +47,9 @@ export function parseFilter(text: string): Filter | undefined {
     return peek(KEYWORD)?.[0] === word && take(KEYWORD) !== null;
   }
   function expected(what: string): FilterError {
-    return new FilterError(`expected ${what} ${at < text.length ? `at character ${at + 1}, "${text.slice(at, at + 20)}"` : 'at the end'}`);
+    return new FilterError(
+      `expected ${what} ${at < text.length ? `at character ${at + 1}, "${text.slice(at, at + 20)}"` : 'at the end'}`,
+    );
   }
   function word(bare: RegExp): { value: string; quoted: boolean } {
     const quoted = take(QUOTED);

@@ -39,7 +39,8 @@ function restore(schema: Schema, type: string, before: JsonObject, after: JsonOb
   for (const field of fields) {
     const [old, now] = [before[field.name], after[field.name]];
     if (field.outputOnly && old !== undefined) after[field.name] = structuredClone(old);
-    else if (field.type === 'message' && !field.map && isObject(old) && isObject(now)) restore(schema, field.of!, old, now);
+    else if (field.type === 'message' && !field.map && isObject(old) && isObject(now))
+      restore(schema, field.of!, old, now);
     if (field.oneof && old === undefined && now !== undefined) {
       for (const other of fields) if (other.oneof === field.oneof && other !== field) delete after[other.name];
     }
@@ -50,14 +51,28 @@ function restore(schema: Schema, type: string, before: JsonObject, after: JsonOb
  * A copy of a resource with a standard Update applied. A masked field that the patch lacks is cleared; the name and
  * output-only fields never change. With no mask an API updates either `all` fields or the `populated` ones.
  */
-export function applyMask<T extends object>(masked: MessageType, current: T, patch: T | undefined, mask: string | undefined, unmasked: 'all' | 'populated'): T {
+export function applyMask<T extends object>(
+  masked: MessageType,
+  current: T,
+  patch: T | undefined,
+  mask: string | undefined,
+  unmasked: 'all' | 'populated',
+): T {
   const schema = loadSchema(masked.api);
   const input = withoutOutputs(masked, patch) as JsonObject;
   const given = mask?.trim() || (unmasked === 'all' ? '*' : populatedPaths(schema, masked.type, input).join(','));
-  const paths = parseMask(masked, given === '*' ? fieldsOf(schema, masked.type).map(({ name }) => name).join(',') : given);
+  const paths = parseMask(
+    masked,
+    given === '*'
+      ? fieldsOf(schema, masked.type)
+          .map(({ name }) => name)
+          .join(',')
+      : given,
+  );
   const updated = structuredClone(current) as JsonObject;
   for (const { keys, fields } of paths) {
-    if (keys[0] !== 'name' && !fields.some(({ outputOnly }) => outputOnly)) setPath(updated, keys, getPath(input, keys));
+    if (keys[0] !== 'name' && !fields.some(({ outputOnly }) => outputOnly))
+      setPath(updated, keys, getPath(input, keys));
   }
   restore(schema, masked.type, current as JsonObject, updated);
   return updated as T;

@@ -22,6 +22,9 @@ export function checkImmutable(before: object, after: object, paths: string[]): 
   for (const path of paths) {
     const [old, now] = [getPath(before, path), getPath(after, path)];
     if (sameJson(old, now)) continue;
-    throw invalidField(path, `cannot be changed after creation (from ${JSON.stringify(old) ?? 'nothing'} to ${JSON.stringify(now) ?? 'nothing'})`);
+    throw invalidField(
+      path,
+      `cannot be changed after creation (from ${JSON.stringify(old) ?? 'nothing'} to ${JSON.stringify(now) ?? 'nothing'})`,
+    );
   }
 }

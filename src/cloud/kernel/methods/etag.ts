@@ -8,5 +8,6 @@ export function etagOf(value: unknown): string {
 
 /** A request without an etag asks for no check. */
 export function checkEtag(given: string | undefined, current: string | undefined, name: string): void {
-  if (given && given !== current) throw new ApiError('ABORTED', `The etag does not match the current one of ${name}; read it again and retry`);
+  if (given && given !== current)
+    throw new ApiError('ABORTED', `The etag does not match the current one of ${name}; read it again and retry`);
 }

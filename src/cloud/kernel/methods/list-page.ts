@@ -33,7 +33,12 @@ export type Source<T> = (after: string) => Iterable<[key: string, resource: T]>;
 type Place = [key: string, sortKey: unknown[]];
 
 /** The stored resources under a prefix such as `projects/p/locations/-/clusters/`, where `-` stands for any id. */
-export function scanUnder<T, View = T>(cloud: Context, collection: Collection<T>, prefix: string, view?: (resource: T) => View): Source<View> {
+export function scanUnder<T, View = T>(
+  cloud: Context,
+  collection: Collection<T>,
+  prefix: string,
+  view?: (resource: T) => View,
+): Source<View> {
   const pattern = prefix.split('/').slice(0, -1);
   const fixed = pattern.includes('-') ? `${pattern.slice(0, pattern.indexOf('-')).join('/')}/` : prefix;
   return function* (after) {
@@ -69,8 +74,13 @@ function fromToken(request: ListRequest, token: string): Place {
   return JSON.parse(Buffer.from(text, 'base64url').toString()) as Place;
 }
 
-function* matching<T>(source: Iterable<[string, T]>, matches: (resource: T) => boolean, order?: Order): Generator<[Place, T]> {
-  for (const [key, resource] of source) if (matches(resource)) yield [[key, order?.keyOf(resource as object) ?? []], resource];
+function* matching<T>(
+  source: Iterable<[string, T]>,
+  matches: (resource: T) => boolean,
+  order?: Order,
+): Generator<[Place, T]> {
+  for (const [key, resource] of source)
+    if (matches(resource)) yield [[key, order?.keyOf(resource as object) ?? []], resource];
 }
 
 function sorted<T>(entries: Iterable<[Place, T]>, order: Order, start: Place | undefined): [Place, T][] {
@@ -79,7 +89,12 @@ function sorted<T>(entries: Iterable<[Place, T]>, order: Order, start: Place | u
 }
 
 /** One page of a standard List method: filtered, ordered, and cut to size. */
-export function listPage<T extends object>(listed: MessageType, request: ListRequest, source: Source<T>, options: ListOptions<T> = {}): Page<T> {
+export function listPage<T extends object>(
+  listed: MessageType,
+  request: ListRequest,
+  source: Source<T>,
+  options: ListOptions<T> = {},
+): Page<T> {
   const { pageSize = 0, pageToken, filter = '', orderBy = '' } = request;
   if (pageSize < 0) throw invalidField('pageSize', 'must not be negative');
   const size = Math.min(pageSize || (options.defaultSize ?? 50), options.maxSize ?? 1000);
@@ -87,7 +102,9 @@ export function listPage<T extends object>(listed: MessageType, request: ListReq
   const order = orderBy.trim() ? parseOrderBy(listed, orderBy) : undefined;
   const start = pageToken ? fromToken(request, pageToken) : undefined;
 
-  const entries = order ? sorted(matching(source(''), matches, order), order, start) : matching(source(start?.[0] ?? ''), matches);
+  const entries = order
+    ? sorted(matching(source(''), matches, order), order, start)
+    : matching(source(start?.[0] ?? ''), matches);
   const items: T[] = [];
   let last: Place | undefined;
   for (const [place, resource] of entries) {

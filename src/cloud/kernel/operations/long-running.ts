@@ -6,7 +6,15 @@ import type { ApiId } from '../../../api/transport.ts';
 import type { Context } from '../context.ts';
 import { type ListRequest, listPage, scanUnder } from '../methods/list-page.ts';
 import type { Service } from '../service.ts';
-import { cancelOperation, type Operation, operationKey, type OperationPlan, operations, requireOperation, startOperation } from './operation.ts';
+import {
+  cancelOperation,
+  type Operation,
+  operationKey,
+  type OperationPlan,
+  operations,
+  requireOperation,
+  startOperation,
+} from './operation.ts';
 
 const MAX_REQUEST_ID = 36;
 
@@ -19,7 +27,10 @@ export interface LongRunningOperations {
   start(cloud: Context, plan: Omit<OperationPlan, 'service' | 'parent'> & { parent?: string }): LongRunning;
   handlers: {
     'Operations.GetOperation': (cloud: Context, request: Named) => LongRunning;
-    'Operations.ListOperations': (cloud: Context, request: Named & ListRequest) => { operations: LongRunning[]; nextPageToken?: string };
+    'Operations.ListOperations': (
+      cloud: Context,
+      request: Named & ListRequest,
+    ) => { operations: LongRunning[]; nextPageToken?: string };
     'Operations.CancelOperation': (cloud: Context, request: Named) => Record<string, never>;
     'Operations.DeleteOperation': (cloud: Context, request: Named) => Record<string, never>;
   };
@@ -30,7 +41,10 @@ export interface LongRunningOperations {
  * google.longrunning's view of one API's operations. The metadata holds the usual fields and the operation's `details`,
  * as far as the metadata message has fields of those names.
  */
-export function longRunningOperations(api: ApiId, metadataType: (operation: Operation) => string = () => 'OperationMetadata'): LongRunningOperations {
+export function longRunningOperations(
+  api: ApiId,
+  metadataType: (operation: Operation) => string = () => 'OperationMetadata',
+): LongRunningOperations {
   const [service = '', apiVersion] = api.split('.');
 
   function view(operation: Operation): LongRunning {
@@ -61,7 +75,8 @@ export function longRunningOperations(api: ApiId, metadataType: (operation: Oper
   return {
     service,
     view,
-    start: (cloud, plan) => view(startOperation(cloud, { service, parent: plan.target.split('/', 4).join('/'), ...plan })),
+    start: (cloud, plan) =>
+      view(startOperation(cloud, { service, parent: plan.target.split('/', 4).join('/'), ...plan })),
     handlers: {
       'Operations.GetOperation': (cloud, { name = '' }) => view(requireOperation(cloud, service, name)),
       'Operations.ListOperations'(cloud, request) {
@@ -76,7 +91,8 @@ export function longRunningOperations(api: ApiId, metadataType: (operation: Oper
       },
       'Operations.DeleteOperation'(cloud, { name = '' }) {
         // Deleting says only that the caller has lost interest, so unfinished work goes on.
-        if (requireOperation(cloud, service, name).endTime !== undefined) cloud.store.delete(operations, operationKey(service, name));
+        if (requireOperation(cloud, service, name).endTime !== undefined)
+          cloud.store.delete(operations, operationKey(service, name));
         return {};
       },
     },

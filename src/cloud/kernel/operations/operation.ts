@@ -73,7 +73,13 @@ export function saveOperation(cloud: Context, operation: Operation): void {
 }
 
 function end(cloud: Context, operation: Operation): void {
-  Object.assign(operation, { endTime: cloud.now, steps: [], abort: undefined, dueAt: undefined, waitingFor: undefined });
+  Object.assign(operation, {
+    endTime: cloud.now,
+    steps: [],
+    abort: undefined,
+    dueAt: undefined,
+    waitingFor: undefined,
+  });
   saveOperation(cloud, operation);
 }
 
@@ -155,7 +161,11 @@ export function countUnfinishedOperations(cloud: Context): number {
 /** ABORTED if an unfinished operation holds the lock. */
 export function refuseIfBusy(cloud: Context, service: string, lock: string): void {
   const [running] = runningOperations(cloud, service, lock);
-  if (running) throw new ApiError('ABORTED', `${running.target} is busy with the ${running.verb} operation ${running.name}; try again when that has ended`);
+  if (running)
+    throw new ApiError(
+      'ABORTED',
+      `${running.target} is busy with the ${running.verb} operation ${running.name}; try again when that has ended`,
+    );
 }
 
 export function requireOperation(cloud: Context, service: string, name: string): Operation {

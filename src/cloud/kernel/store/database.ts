@@ -41,7 +41,9 @@ function migrate(sqlite: Libsql.Database, file: string, migrations: string[]): v
   const [owner, format, tables] = sqlite.prepare(header).raw().get() as [number, number, number];
   if (tables > 0 && owner !== APPLICATION_ID) throw new Error(`${file} is not a Slipway data file`);
   if (format > migrations.length) {
-    throw new Error(`${file} has format ${format}, and this Slipway reads up to format ${migrations.length}: use a newer Slipway`);
+    throw new Error(
+      `${file} has format ${format}, and this Slipway reads up to format ${migrations.length}: use a newer Slipway`,
+    );
   }
   sqlite.exec('pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -32000');
   if (format === migrations.length) return;

@@ -27,7 +27,9 @@ export function groupCommit(database: Database, hooks: CommitHooks): GroupCommit
   let batch: Batch | undefined;
 
   function fail(cause: unknown): ApiError {
-    const failure = new ApiError('INTERNAL', `The change could not be stored: ${ApiError.from(cause).message}`, { cause });
+    const failure = new ApiError('INTERNAL', `The change could not be stored: ${ApiError.from(cause).message}`, {
+      cause,
+    });
     if (database.inTransaction()) database.run('rollback');
     batch?.settle(failure);
     batch = undefined;

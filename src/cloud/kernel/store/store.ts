@@ -75,7 +75,8 @@ export class Store {
 
   /** ALREADY_EXISTS if the name is taken. */
   requireAbsent<T>(collection: Collection<T>, name: string): void {
-    if (this.get(collection, name) !== undefined) throw new ApiError('ALREADY_EXISTS', `${collection.noun} "${name}" already exists`);
+    if (this.get(collection, name) !== undefined)
+      throw new ApiError('ALREADY_EXISTS', `${collection.noun} "${name}" already exists`);
   }
 
   put<T>(collection: Collection<T>, name: string, resource: T): void {
@@ -94,7 +95,14 @@ export class Store {
       where collection = ? and name >= ? and name < ? and name != ? order by name limit ?`;
     for (let last = after, size = FIRST_BATCH; ; size = Math.min(size * 4, LARGEST_BATCH)) {
       if (this.#dirtyCollections.has(collection.id)) this.flush();
-      const rows = this.#database.all<[string, string, string]>(sql, collection.id, last > prefix ? last : prefix, prefix + LAST, last, size);
+      const rows = this.#database.all<[string, string, string]>(
+        sql,
+        collection.id,
+        last > prefix ? last : prefix,
+        prefix + LAST,
+        last,
+        size,
+      );
       for (const [name, uses, body] of rows) {
         const { value } = this.#entries.get(keyOf(collection, name)) ?? this.#remember(collection, name, [uses, body]);
         if (value !== undefined) yield [name, value as T];
@@ -141,7 +149,10 @@ export class Store {
 
   #users(where: string, ...parameters: (string | number)[]): User[] {
     if (this.#usesDirty) this.flush();
-    const rows = this.#database.all<[string, string, string]>(`select target, collection, name from uses where ${where}`, ...parameters);
+    const rows = this.#database.all<[string, string, string]>(
+      `select target, collection, name from uses where ${where}`,
+      ...parameters,
+    );
     return rows.map(([key, collection, name]) => ({ key, collection, name }));
   }
 
@@ -181,7 +192,8 @@ export class Store {
 
   #writeRow(entry: Entry): void {
     const { collection, name, value, uses } = entry;
-    if (value === undefined) this.#database.run('delete from resources where collection = ? and name = ?', collection.id, name);
+    if (value === undefined)
+      this.#database.run('delete from resources where collection = ? and name = ?', collection.id, name);
     else {
       const due = collection.dueAt?.(value) ?? null;
       this.earliestDue = Math.min(this.earliestDue, due ?? this.earliestDue);

@@ -8,7 +8,11 @@ import { defineService } from '../../kernel/service.ts';
 const MAX_ADVANCE_YEARS = 10;
 
 function readClock(cloud: Context): Clock {
-  return { time: toTimestamp(cloud.now), pace: String(cloud.pace), unfinishedOperations: countUnfinishedOperations(cloud) };
+  return {
+    time: toTimestamp(cloud.now),
+    pace: String(cloud.pace),
+    unfinishedOperations: countUnfinishedOperations(cloud),
+  };
 }
 
 export const adminService = defineService({
@@ -23,7 +27,10 @@ export const adminService = defineService({
       async prepare(access, { duration }) {
         const seconds = durationSeconds(duration);
         if (seconds <= 0 || seconds > MAX_ADVANCE_YEARS * 366 * 86_400) {
-          throw invalidField('duration', `the clock moves only forward, by at most ${MAX_ADVANCE_YEARS} years at a time`);
+          throw invalidField(
+            'duration',
+            `the clock moves only forward, by at most ${MAX_ADVANCE_YEARS} years at a time`,
+          );
         }
         access.advanceClock(Math.round(seconds * 1000));
       },

@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { httpTransport } from '../api/http-transport.ts';
+import type { Transport } from '../api/transport.ts';
+import { DataInUseError, dataFile } from '../cloud/kernel/store/database.ts';
+import { dataFolder } from './data-folder.ts';
+import { readServerNote } from './server-note.ts';
+
+export interface TargetOptions {
+  /** `local`, `google` or a URL. By default SLIPWAY_URL, else `local`. */
+  target?: string | undefined;
+  data?: string | undefined;
+  config?: string | undefined;
+  /** Nothing will be written, so no data folder is made and no configuration is stored. */
+  readOnly?: boolean;
+}
+
+export interface Target {
+  /** Stable from run to run: `local`, `google` or the URL. */
+  name: string;
+  /** For the line that tells users where a command is acting. */
+  description: string;
+  transport: Transport;
+  close(): Promise<void>;
+}
+
+/** How long to wait for another command to finish with the data folder. */
+const FOLDER_WAIT_MS = 30_000;
+
+async function connect(
+  name: string,
+  description: string,
+  url: string,
+  token: string | undefined,
+  config: string | undefined,
+): Promise<Target> {
+  if (config !== undefined)
+    throw new Error(`The server at ${url} has its own configuration: give --config to "slipway serve" instead`);
+  const transport = await httpTransport(url, token);
+  return { name, description, transport, close: async () => transport.close() };
+}
+
+async function openLocal({ data, config, readOnly }: TargetOptions): Promise<Target> {
+  const folder = dataFolder(data);
+  const { startCloud } = await import('./start-cloud.ts');
+  const deadline = Date.now() + FOLDER_WAIT_MS;
+  for (;;) {
+    try {
+      const cloud = await startCloud({
+        data: readOnly && !existsSync(dataFile(folder)) ? undefined : folder,
+        config,
+        keepConfig: !readOnly,
+      });
+      return { name: 'local', description: `local (${folder})`, transport: cloud, close: () => cloud.close() };
+    } catch (error) {
+      if (!(error instanceof DataInUseError) || Date.now() > deadline) throw error;
+    }
+    const server = readServerNote(folder);
+    if (server) return connect('local', `local (${folder}, served at ${server.url})`, server.url, server.token, config);
+    await sleep(100);
+  }
+}
+
+/** The cloud that a command acts on. */
+export async function openTarget(options: TargetOptions): Promise<Target> {
+  const target = options.target ?? (process.env.SLIPWAY_URL || 'local');
+  if (target === 'local') return openLocal(options);
+  if (target === 'google') throw new Error('Google is not available as a target in this version of Slipway');
+  if (!/^https?:\/\//.test(target) || !URL.canParse(target))
+    throw new Error(`A target is local, google or an http(s) URL; "${target}" is none of those`);
+  const url = target.replace(/\/+$/, '');
+  return connect(url, url, url, process.env.SLIPWAY_TOKEN, options.config);
+}

@@ -1,0 +1,28 @@
+import { parsePace } from '../cloud/kernel/clock.ts';
+import type { Cloud } from '../cloud/kernel/start-kernel.ts';
+import { openCloud } from '../cloud/open-cloud.ts';
+import { removeServerNote } from './server-note.ts';
+
+export interface CloudSettings {
+  /** The data folder. Without one the cloud lives in memory. */
+  data?: string | undefined;
+  /** The path of a configuration file. */
+  config?: string | undefined;
+  /** False uses that configuration without storing it. */
+  keepConfig?: boolean;
+  pace?: string | undefined;
+}
+
+/** A cloud in this process, from settings as users give them. */
+export async function startCloud({ data, config, keepConfig, pace }: CloudSettings): Promise<Cloud> {
+  const cloud = openCloud({
+    data,
+    keepConfig,
+    pace: pace === undefined ? undefined : parsePace(pace),
+    config: config === undefined ? undefined : (await import('./world-file.ts')).readWorldFile(config),
+    onFault: (fault) => console.error('Slipway met a fault of its own:', fault),
+  });
+  // This process holds the folder now, so any note is from a server that was killed.
+  if (data !== undefined) removeServerNote(data);
+  return cloud;
+}

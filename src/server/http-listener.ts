@@ -1,0 +1,70 @@
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
+import { ApiError } from '../api/api-error.ts';
+import type { Cloud } from '../cloud/kernel/start-kernel.ts';
+import { checkAccess } from './access.ts';
+import type { CallListener } from './call-record.ts';
+import { MAX_BODY_BYTES } from './limits.ts';
+import { replyCache } from './reply-cache.ts';
+import { errorReply, type RestReply, serveRest } from './rest/rest-adapter.ts';
+
+const tooLarge = (): ApiError =>
+  new ApiError('INVALID_ARGUMENT', `Request payload size exceeds the limit: ${MAX_BODY_BYTES} bytes.`, {
+    httpStatus: 413,
+  });
+
+function readBody(request: IncomingMessage): Promise<string> {
+  return new Promise((resolve, reject) => {
+    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return reject(tooLarge());
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > MAX_BODY_BYTES) reject(tooLarge());
+      else chunks.push(chunk);
+    });
+    request.on('end', () => resolve(new TextDecoder().decode(Buffer.concat(chunks)))).on('error', reject);
+  });
+}
+
+/** Serves HTTP/1.1: the access rules, then the reply cache, then the REST adapter. */
+export function httpListener(
+  cloud: Cloud,
+  token: string | undefined,
+  onCall: CallListener | undefined,
+): RequestListener {
+  const cache = replyCache(cloud);
+
+  function send(
+    request: IncomingMessage,
+    response: ServerResponse,
+    { status, body, contentType, error }: RestReply,
+  ): void {
+    response.writeHead(status, {
+      'content-type': contentType ?? 'application/json; charset=UTF-8',
+      'content-length': body.length,
+    });
+    response.end(body);
+    onCall?.({ protocol: 'rest', request: `${request.method} ${request.url?.split('?', 1)[0]}`, error });
+  }
+
+  async function answer(request: IncomingMessage, key: string): Promise<RestReply> {
+    const { method: verb = '', url = '', headers } = request;
+    const body = verb === 'GET' ? '' : await readBody(request);
+    const keep = verb === 'GET' ? cache.prepare(key) : undefined;
+    // A client that takes Slipway for its proxy sends the whole URL.
+    const reply = await serveRest(cloud, { verb, url: url.replace(/^https?:\/\/[^/]*/, ''), host: headers.host, body });
+    if (reply.cacheable) keep?.(reply.body);
+    return reply;
+  }
+
+  return (request, response) => {
+    const refusal = checkAccess(request.headers, token);
+    if (refusal) return send(request, response, errorReply(refusal));
+    const key = `${request.headers.host}${request.url}`;
+    const cached = request.method === 'GET' && cache.get(key);
+    if (cached) return send(request, response, { status: 200, body: cached });
+    void answer(request, key)
+      .catch((thrown: unknown) => errorReply(ApiError.from(thrown)))
+      .then((reply) => send(request, response, reply));
+  };
+}

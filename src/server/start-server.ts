@@ -1,0 +1,72 @@
+import type { AddressInfo, Socket } from 'node:net';
+import { ApiError } from '../api/api-error.ts';
+import { randomToken } from '../cloud/kernel/ids.ts';
+import type { Cloud } from '../cloud/kernel/start-kernel.ts';
+import { isLoopback } from './access.ts';
+import type { CallListener } from './call-record.ts';
+import type { GrpcAdapter } from './grpc/grpc-adapter.ts';
+import { httpListener } from './http-listener.ts';
+import { sharePort } from './share-port.ts';
+
+export interface ServerOptions {
+  /** 0, the default, takes any free one. */
+  port?: number;
+  host?: string;
+  /** What every request must bear. Off loopback, one is made if none is given. */
+  token?: string;
+  onCall?: CallListener;
+}
+
+export interface Server {
+  url: string;
+  token: string | undefined;
+  close(): Promise<void>;
+}
+
+/** Longer than clients keep an idle connection, so that the server never closes one that a client is about to use. */
+const KEEP_ALIVE_MS = 120_000;
+
+/** Serves a cloud on one port, over REST and gRPC. As a proxy it refuses everything, at once. */
+export async function startServer(
+  cloud: Cloud,
+  { port = 0, host = '127.0.0.1', onCall, ...options }: ServerOptions = {},
+): Promise<Server> {
+  const token = options.token ?? (isLoopback(host) ? undefined : randomToken());
+  // An import would also evaluate the module's lazy getters, which load much that is never used.
+  const http = process.getBuiltinModule('node:http');
+  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, httpListener(cloud, token, onCall));
+
+  let grpc: Promise<GrpcAdapter> | undefined;
+  sharePort(server, (socket) => {
+    grpc ??= import('./grpc/grpc-adapter.ts').then(({ grpcAdapter }) => grpcAdapter(cloud, token, onCall));
+    void grpc.then((adapter) => adapter.accept(socket));
+  });
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
+  server.on('connect', ({ url }, socket) => {
+    const error = new ApiError('UNIMPLEMENTED', `Slipway forwards nothing, and does not serve ${url}`);
+    socket.end(`HTTP/1.1 403 Slipway forwards nothing\r\nconnection: close\r\ncontent-length: 0\r\n\r\n`);
+    onCall?.({ protocol: 'proxy', request: `CONNECT ${url}`, error });
+  });
+
+  await new Promise<void>((resolve, reject) => {
+    server.listen(port, host, resolve).once('error', (error: NodeJS.ErrnoException) => {
+      reject(
+        error.code === 'EADDRINUSE'
+          ? new Error(`Port ${port} is in use; choose another with --port, or 0 for any`)
+          : error,
+      );
+    });
+  });
+  const shown = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host.includes(':') ? `[${host}]` : host;
+  return {
+    url: `http://${shown}:${(server.address() as AddressInfo).port}`,
+    token,
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      (await grpc)?.close();
+      for (const socket of sockets) socket.destroy();
+      await closed;
+    },
+  };
+}
