@@ -11,6 +11,22 @@ const KEY_RING = 'projects/*/locations/*/keyRings/*';
 /** Every API that Slipway serves or calls. A path with no service prefix goes to the first one that has a route for it. */
 export const apis: ApiSource[] = [
   {
+    id: 'container.v1',
+    package: 'google.container.v1',
+    files: ['google/container/v1/cluster_service.proto'],
+    services: ['ClusterManager'],
+    overlay: 'overlay/container.proto',
+    errors: 'both',
+  },
+  {
+    id: 'container.v1beta1',
+    package: 'google.container.v1beta1',
+    files: ['google/container/v1beta1/cluster_service.proto'],
+    services: ['ClusterManager'],
+    overlay: 'overlay/container.proto',
+    errors: 'both',
+  },
+  {
     id: 'edgecontainer.v1',
     package: 'google.cloud.edgecontainer.v1',
     files: ['google/cloud/edgecontainer/v1/service.proto'],
