@@ -8,6 +8,47 @@ import {
 
 const KEY_RING = 'projects/*/locations/*/keyRings/*';
 
+const COMPUTE_SERVICES = [
+  'Projects',
+  'Regions',
+  'Zones',
+  'MachineTypes',
+  'DiskTypes',
+  'Images',
+  'ImageFamilyViews',
+  'GlobalOperations',
+  'RegionOperations',
+  'ZoneOperations',
+  'Networks',
+  'Subnetworks',
+  'Firewalls',
+  'Routes',
+  'Routers',
+  'Addresses',
+  'GlobalAddresses',
+  'Instances',
+  'InstanceTemplates',
+  'RegionInstanceTemplates',
+  'Disks',
+  'RegionDisks',
+  'InstanceGroups',
+  'InstanceGroupManagers',
+  'Autoscalers',
+  'RegionInstanceGroups',
+  'RegionInstanceGroupManagers',
+  'RegionAutoscalers',
+];
+
+const computeApi = (version: string, protoVersion: string): ApiSource => ({
+  id: `compute.${version}`,
+  package: `google.cloud.compute.${protoVersion}`,
+  files: [`google/cloud/compute/${protoVersion}/compute.proto`],
+  services: COMPUTE_SERVICES,
+  errors: 'legacy',
+  unknownFields: 'ignore',
+  grpc: false,
+});
+
 /** Every API that Slipway serves or calls. A path with no service prefix goes to the first one that has a route for it. */
 export const apis: ApiSource[] = [
   {
@@ -35,6 +76,8 @@ export const apis: ApiSource[] = [
     overlay: 'overlay/edgecontainer.v1.proto',
     packed: ['OperationMetadata', 'LocationMetadata'],
   },
+  computeApi('v1', 'v1'),
+  computeApi('beta', 'v1beta'),
   {
     id: 'cloudkms.v1',
     package: 'google.cloud.kms.v1',
