@@ -115,6 +115,7 @@ export const apis: ApiSource[] = [
     files: ['google/cloud/gkehub/v1/service.proto'],
     services: ['GkeHub'],
     mixins: [operationsMixin('v1')],
+    overlay: 'overlay/gkehub.v1.proto',
     packed: ['OperationMetadata'],
   },
   {
