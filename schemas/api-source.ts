@@ -22,14 +22,16 @@ export interface ApiSource extends Partial<ApiConventions> {
   packed?: string[];
 }
 
-export function operationsMixin(version: string, parent = 'projects/*/locations/*'): Mixin {
-  const operation = `/${version}/{name=${parent}/operations/*}`;
+/** The operations of a location. They can also be read under the resources that `alsoUnder` names. */
+export function operationsMixin(version: string, alsoUnder: string[] = []): Mixin {
+  const parents = ['projects/*/locations/*', ...alsoUnder];
+  const operation = `/${version}/{name=${parents[0]}/operations/*}`;
   return {
     file: 'google/longrunning/operations.proto',
     service: 'google.longrunning.Operations',
     routes: {
-      ListOperations: [`GET /${version}/{name=${parent}}/operations`],
-      GetOperation: [`GET ${operation}`],
+      ListOperations: parents.map((parent) => `GET /${version}/{name=${parent}}/operations`),
+      GetOperation: parents.map((parent) => `GET /${version}/{name=${parent}/operations/*}`),
       DeleteOperation: [`DELETE ${operation}`],
       CancelOperation: [`POST ${operation}:cancel *`],
     },

@@ -48,6 +48,9 @@ const computeApi = (version: string, protoVersion: string): ApiSource => ({
   unknownFields: 'ignore',
   grpc: false,
 });
+const BARE_METAL = ['bareMetalAdminClusters/*', 'bareMetalClusters/*', 'bareMetalClusters/*/bareMetalNodePools/*'].map(
+  (resource) => `projects/*/locations/*/${resource}`,
+);
 
 /** Every API that Slipway serves or calls. A path with no service prefix goes to the first one that has a route for it. */
 export const apis: ApiSource[] = [
@@ -78,6 +81,15 @@ export const apis: ApiSource[] = [
   },
   computeApi('v1', 'v1'),
   computeApi('beta', 'v1beta'),
+  {
+    id: 'gkeonprem.v1',
+    package: 'google.cloud.gkeonprem.v1',
+    files: ['own/gkeonprem.v1/service.proto', 'own/gkeonprem.v1/operation.proto'],
+    services: ['GkeOnPrem'],
+    mixins: [operationsMixin('v1', BARE_METAL), locationsMixin('v1'), iamPolicyMixin('v1', BARE_METAL)],
+    packed: ['OperationMetadata'],
+    grpc: false,
+  },
   {
     id: 'cloudkms.v1',
     package: 'google.cloud.kms.v1',
