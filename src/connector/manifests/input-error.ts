@@ -12,7 +12,8 @@ export class InputError extends Error {
 
   constructor(problems: readonly Problem[]) {
     const sorted = problems.toSorted((a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0));
-    super(sorted.map(({ file, line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`).join('\n'));
+    const lines = sorted.map(({ file, line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`);
+    super([...(lines.length > 1 ? [`the input has ${lines.length} faults`] : []), ...lines].join('\n'));
     this.problems = sorted;
   }
 }

@@ -1,0 +1,65 @@
+import { DELETION_POLICY } from '../manifests/annotations.ts';
+import { deleteResources } from './delete-all.ts';
+import { findDepartures } from './departures.ts';
+import type { Linked } from './desired.ts';
+import { walkGraph } from './graph.ts';
+import type { InventoryEntry } from './inventory.ts';
+import type { Memory } from './memory.ts';
+import { leftTheFiles } from './plan-all.ts';
+import { blockedBy, type ObjectResult, type Run } from './run.ts';
+import { step } from './step.ts';
+
+/** Brings every object's resource in line, dependencies first. A failure stops only what depends on it. */
+export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }, run: Run): Promise<ObjectResult[]> {
+  const { inventory } = run;
+  const { departed, formerKeys } = await findDepartures(objects, inventory);
+  for (const object of objects) {
+    const formerKey = formerKeys.get(object.key);
+    const entry = inventory.entries.get(object.key) ?? inventory.entries.get(formerKey ?? '');
+    if (formerKey) inventory.set(formerKey, undefined);
+    // An `abandon` is recorded even if the object then fails.
+    if (entry) inventory.set(object.key, toEntry(object, entry));
+  }
+
+  const results = await walkGraph(objects, async (object, before: ObjectResult[]) => run.finish(await applyOne(object, before, run)));
+  // What has left may be what a failed object was meant to replace.
+  const pruning = prune && !blockedBy(results);
+  return [...results, ...(pruning ? await deleteResources(departed, run) : departed.map(leftTheFiles))];
+}
+
+async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promise<ObjectResult> {
+  const { inventory, session } = run;
+  const result: ObjectResult = { object: object.key, resource: object.name, action: 'skip' };
+  const blocker = blockedBy(before);
+  if (blocker) return { ...result, error: `not tried, because ${blocker} is not ready` };
+
+  const { name, labels, followUps } = inventory.entries.get(object.key) ?? {};
+  let memory: Memory = { name, labels, followUps };
+  const warnings = new Set<string>();
+  const error = await run.settle(object, async () => {
+    const turn = await step(object, memory, session);
+    const owesMore = (turn.memory.followUps?.length ?? 0) > (memory.followUps?.length ?? 0);
+    memory = turn.memory;
+    inventory.set(object.key, toEntry(object, memory));
+    if (owesMore) inventory.save();
+    for (const warning of turn.warnings ?? []) warnings.add(`warning: ${warning}`);
+    if (turn.plan && result.action === 'skip') {
+      const { action, adopts, changes, notes } = turn.plan;
+      Object.assign(result, { action, adopts, changes, notes });
+    }
+    return turn.outcome;
+  });
+  return { ...result, notes: [...(result.notes ?? []), ...warnings], error };
+}
+
+function toEntry({ kind, annotations, dependsOn }: Linked, { name, labels, followUps }: Memory): InventoryEntry | undefined {
+  if (!name && !followUps?.length) return undefined;
+  const forDeletion = Object.entries(annotations).filter(([key]) => key === DELETION_POLICY || Object.hasOwn(kind.annotations ?? {}, key));
+  return {
+    name,
+    labels,
+    followUps,
+    annotations: forDeletion.length ? Object.fromEntries(forDeletion) : undefined,
+    dependsOn: dependsOn.length ? dependsOn : undefined,
+  };
+}

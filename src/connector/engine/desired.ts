@@ -1,0 +1,25 @@
+import type { JsonObject } from '../../api/json.ts';
+import type { Kind, Subject } from '../kinds/kind.ts';
+import type { Reference } from '../kinds/reference.ts';
+import type { Node } from './graph.ts';
+
+/** A resource that some object stands for. */
+export interface Managed extends Subject {
+  kind: Kind;
+  /** The object's key, such as `KMSKeyRing/my-ring`. */
+  key: string;
+}
+
+/** What a resource should be. Manifests, the operator and Pulumi programs all come down to this. */
+export interface Desired extends Managed {
+  /** In the manifest's shape, with references and secrets as strings, and without identity and output fields. */
+  spec: JsonObject;
+  /** The labels to set. Others are left alone, unless the memory says that they were ours. */
+  labels: Record<string, string>;
+}
+
+/** One of a set of objects that are applied together. */
+export interface Linked extends Desired, Node {
+  /** The canonical value of each of its references. */
+  references: { reference: Reference; value: string }[];
+}

@@ -1,0 +1,18 @@
+import type { JsonObject } from '../../api/json.ts';
+import type { Desired } from './desired.ts';
+import type { Memory } from './memory.ts';
+import { observe, withProjectNumbers } from './observe.ts';
+import { planResource, type ResourcePlan } from './plan-resource.ts';
+import type { Session } from './session.ts';
+
+export interface Inspection {
+  live?: JsonObject;
+  plan: ResourcePlan;
+}
+
+/** Reads a resource and plans for it. It writes nothing. */
+export async function inspect(desired: Desired, memory: Memory, session: Session): Promise<Inspection> {
+  const observation = await observe(desired, session);
+  const plan = await withProjectNumbers(session, (projectNumber) => planResource(desired, memory, observation, projectNumber));
+  return { live: observation.live, plan };
+}

@@ -1,0 +1,66 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { isObject } from '../../api/json.ts';
+import { InputError, type Problem } from './input-error.ts';
+import type { YamlPath } from './line-finder.ts';
+import { markPlaceholders } from './placeholders.ts';
+import { readYaml, type YamlDocument } from './read-yaml.ts';
+
+export interface SourceDocument extends YamlDocument {
+  file: string;
+  hasPlaceholders: boolean;
+}
+
+const MAX_FILE_BYTES = 64 * 2 ** 20;
+
+/** The documents of files, folders and `-` for standard input, with a `List` as its items. */
+export async function readDocuments(paths: string[]): Promise<{ documents: SourceDocument[]; problems: Problem[] }> {
+  const problems: Problem[] = [];
+  const fail = (file: string, error: unknown): [] => {
+    const { code, message } = error as NodeJS.ErrnoException;
+    const plain = { ENOENT: 'there is no such file or folder', ERR_ENCODING_INVALID_ENCODED_DATA: 'the file is not UTF-8 text; save it as UTF-8' };
+    if (error instanceof InputError) problems.push(...error.problems);
+    else problems.push({ file, message: plain[code as keyof typeof plain] ?? message });
+    return [];
+  };
+
+  const files = paths.flatMap((path) => {
+    try {
+      return path !== '-' && statSync(path).isDirectory() ? manifestsUnder(path) : [path];
+    } catch (error) {
+      return fail(path, error);
+    }
+  });
+  const documents: SourceDocument[][] = [];
+  for (const path of new Map(files.map((file) => [resolve(file), file])).values()) {
+    const file = path === '-' ? '(standard input)' : path;
+    documents.push(await readFile(path, file).catch((error: unknown) => fail(file, error)));
+  }
+  return { documents: documents.flat(), problems };
+}
+
+function manifestsUnder(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return manifestsUnder(path);
+      return /\.(ya?ml|json)$/i.test(entry.name) ? [path] : [];
+    });
+}
+
+async function readFile(path: string, file: string): Promise<SourceDocument[]> {
+  const bytes = path === '-' ? await buffer(process.stdin) : readFileSync(path);
+  if (bytes.length > MAX_FILE_BYTES) throw new Error(`the file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB; split it`);
+  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  const marked = markPlaceholders(text);
+  const source = { file, hasPlaceholders: marked !== text };
+  return readYaml(marked, file).flatMap(({ value, lineOf }): SourceDocument[] => {
+    // An inventory that is kept in Git may lie among the manifests.
+    if (isObject(value) && 'slipwayInventory' in value) return [];
+    if (!isObject(value) || value.kind !== 'List' || !Array.isArray(value.items)) return [{ ...source, value, lineOf }];
+    return value.items.map((item, at) => ({ ...source, value: item, lineOf: (below: YamlPath) => lineOf(['items', at, ...below]) }));
+  });
+}
