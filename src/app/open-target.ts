@@ -61,9 +61,13 @@ async function openLocal({ data, config, readOnly }: TargetOptions): Promise<Tar
   }
 }
 
+export function chosenTarget({ target }: TargetOptions): string {
+  return target ?? (process.env.SLIPWAY_URL || 'local');
+}
+
 /** The cloud that a command acts on. */
 export async function openTarget(options: TargetOptions): Promise<Target> {
-  const target = options.target ?? (process.env.SLIPWAY_URL || 'local');
+  const target = chosenTarget(options);
   if (target === 'local') return openLocal(options);
   if (target === 'google') throw new Error('Google is not available as a target in this version of Slipway');
   if (!/^https?:\/\//.test(target) || !URL.canParse(target))

@@ -1,7 +1,11 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { addApplyCommand } from './apply.ts';
 import { addClockCommand } from './clock.ts';
 import { addConfigCommand } from './config.ts';
+import { addDeleteCommand } from './delete.ts';
+import { addGetCommand } from './get.ts';
+import { addPlanCommand } from './plan.ts';
 import { addServeCommand } from './serve.ts';
 
 declare const SLIPWAY_VERSION: string;
@@ -12,6 +16,10 @@ const program = new Command('slipway')
   .enablePositionalOptions()
   .showHelpAfterError('Add --help for usage.');
 
+addPlanCommand(program);
+addApplyCommand(program);
+addDeleteCommand(program);
+addGetCommand(program);
 addServeCommand(program);
 addClockCommand(program);
 addConfigCommand(program);

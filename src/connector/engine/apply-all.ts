@@ -21,7 +21,9 @@ export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }
     if (entry) inventory.set(object.key, toEntry(object, entry));
   }
 
-  const results = await walkGraph(objects, async (object, before: ObjectResult[]) => run.finish(await applyOne(object, before, run)));
+  const results = await walkGraph(objects, async (object, before: ObjectResult[]) =>
+    run.finish(await applyOne(object, before, run)),
+  );
   // What has left may be what a failed object was meant to replace.
   const pruning = prune && !blockedBy(results);
   return [...results, ...(pruning ? await deleteResources(departed, run) : departed.map(leftTheFiles))];
@@ -52,9 +54,14 @@ async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promi
   return { ...result, notes: [...(result.notes ?? []), ...warnings], error };
 }
 
-function toEntry({ kind, annotations, dependsOn }: Linked, { name, labels, followUps }: Memory): InventoryEntry | undefined {
+function toEntry(
+  { kind, annotations, dependsOn }: Linked,
+  { name, labels, followUps }: Memory,
+): InventoryEntry | undefined {
   if (!name && !followUps?.length) return undefined;
-  const forDeletion = Object.entries(annotations).filter(([key]) => key === DELETION_POLICY || Object.hasOwn(kind.annotations ?? {}, key));
+  const forDeletion = Object.entries(annotations).filter(
+    ([key]) => key === DELETION_POLICY || Object.hasOwn(kind.annotations ?? {}, key),
+  );
   return {
     name,
     labels,

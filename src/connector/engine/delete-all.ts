@@ -15,7 +15,9 @@ export async function deleteAll(objects: Linked[], { prune }: { prune?: boolean 
 
 /** Each goes after those that depend on it. */
 export function deleteResources(resources: Departed[], run: Run): Promise<ObjectResult[]> {
-  return walkGraph(reversed(resources), async (resource, before: ObjectResult[]) => run.finish(await deleteOne(resource, before, run)));
+  return walkGraph(reversed(resources), async (resource, before: ObjectResult[]) =>
+    run.finish(await deleteOne(resource, before, run)),
+  );
 }
 
 async function deleteOne(resource: Departed, before: ObjectResult[], run: Run): Promise<ObjectResult> {

@@ -22,15 +22,20 @@ export function deleteStep(resource: Managed, memory: Memory, session: Session):
     turn.live = live;
     const call = live && (await resource.kind.delete?.({ ...resource, live, transport: session.transport }));
     if (!call) return { type: 'done' };
-    return makeCall(call, call.request, 'the API accepted the deletion, yet it is still there', turn, session).catch((error: unknown) => {
-      if (hasCode(error, 'NOT_FOUND')) return { type: 'retry', message: error.message };
-      throw error;
-    });
+    return makeCall(call, call.request, 'the API accepted the deletion, yet it is still there', turn, session).catch(
+      (error: unknown) => {
+        if (hasCode(error, 'NOT_FOUND')) return { type: 'retry', message: error.message };
+        throw error;
+      },
+    );
   });
 }
 
 /** What lay in a project that has been shut down is gone, although the API refuses to say so. */
-export async function observeForDeletion({ kind, key, name, identity, annotations }: Managed, session: Session): Promise<Observation> {
+export async function observeForDeletion(
+  { kind, key, name, identity, annotations }: Managed,
+  session: Session,
+): Promise<Observation> {
   try {
     return await observe({ kind, key, name, identity, annotations }, session);
   } catch (error) {

@@ -54,7 +54,8 @@ function indexObjects(objects: Linked[]): Record<'heirOf' | 'userOf', (resource:
   }
   return {
     // A project's number may stand for its id, and a resource that might be the same is never pruned.
-    heirOf: ({ name, identity }) => byName.get(name) ?? byNameInProject.get(`${!isProjectNumber(identity.project)} ${withinProject(name)}`),
+    heirOf: ({ name, identity }) =>
+      byName.get(name) ?? byNameInProject.get(`${!isProjectNumber(identity.project)} ${withinProject(name)}`),
     userOf: ({ kind, name, identity }) =>
       byProject.get(name) ??
       [...byReference]

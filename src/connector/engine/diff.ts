@@ -32,7 +32,13 @@ export function sameName(a: string, b: string, projectNumber: DiffContext['proje
 }
 
 /** The fields that `wanted` has and `actual` does not match in meaning. Both are in the manifest's shape. */
-export function diffSpec(fields: SpecFields, wanted: JsonObject, actual: unknown, context: DiffContext, path = 'spec'): FieldChange[] {
+export function diffSpec(
+  fields: SpecFields,
+  wanted: JsonObject,
+  actual: unknown,
+  context: DiffContext,
+  path = 'spec',
+): FieldChange[] {
   return Object.entries(wanted).flatMap(([name, value]) => {
     const field = fields.get(name)!;
     const { createOnly, secret, satisfied } = field.rule;
@@ -42,7 +48,13 @@ export function diffSpec(fields: SpecFields, wanted: JsonObject, actual: unknown
   });
 }
 
-function diffField(field: SpecField, wanted: unknown, actual: unknown, context: DiffContext, path: string): FieldChange[] {
+function diffField(
+  field: SpecField,
+  wanted: unknown,
+  actual: unknown,
+  context: DiffContext,
+  path: string,
+): FieldChange[] {
   const item: SpecField = field.shape === 'one' ? field : { ...field, shape: 'one' };
   const changed = (of: SpecField, at: string, before: unknown, after: unknown): FieldChange[] => [
     { field, path: at, before: hideSecrets(of, before), after: hideSecrets(of, after) },
@@ -58,7 +70,9 @@ function diffField(field: SpecField, wanted: unknown, actual: unknown, context: 
     return Object.keys({ ...(wanted as JsonObject), ...(actual as JsonObject) }).flatMap((key) => {
       const [want, have] = [getPath(wanted, [key]), getPath(actual, [key])];
       if (field.rule.foreignKey?.(key)) return [];
-      return want === undefined || have === undefined ? changed(item, `${path}.${key}`, have, want) : diffItem(want, have, `${path}.${key}`);
+      return want === undefined || have === undefined
+        ? changed(item, `${path}.${key}`, have, want)
+        : diffItem(want, have, `${path}.${key}`);
     });
   }
 
@@ -91,7 +105,8 @@ function sameScalar(field: SpecField, wanted: unknown, actual: unknown, context:
   if (actual === undefined) return !wanted || (wire?.type === 'duration' && wanted === '0s');
   if (rule.ref) return sameName(wanted as string, actual as string, context.projectNumber);
   // A trip to the API's spelling and back gives the one in which the live value was read.
-  if (rule.convert) return sameJson(rule.convert.fromApi(rule.convert.toApi(wanted, context.identity), context.identity), actual);
+  if (rule.convert)
+    return sameJson(rule.convert.fromApi(rule.convert.toApi(wanted, context.identity), context.identity), actual);
   const canonical = wire && field.type !== 'any' ? canonicalScalar(schema, wire, wanted) : undefined;
   return canonical !== undefined && canonical === canonicalScalar(schema, wire!, actual);
 }
@@ -102,6 +117,8 @@ export function specAsChanges(fields: SpecFields, spec: JsonObject, path = 'spec
     const field = fields.get(name)!;
     const opens = field.type === 'block' && field.shape === 'one' && Object.keys(value as JsonObject).length > 0;
     const at = `${path}.${name}`;
-    return opens ? specAsChanges(field.fields, value as JsonObject, at) : [{ path: at, after: hideSecrets(field, value) }];
+    return opens
+      ? specAsChanges(field.fields, value as JsonObject, at)
+      : [{ path: at, after: hideSecrets(field, value) }];
   });
 }

@@ -59,7 +59,10 @@ export async function getAll(objects: Loaded[], run: Run): Promise<LiveObject[]>
   );
 }
 
-function readiness({ object, inspection, error }: Inspected<Loaded>, operation?: string): [ReadyCondition['status'], string, string] {
+function readiness(
+  { object, inspection, error }: Inspected<Loaded>,
+  operation?: string,
+): [ReadyCondition['status'], string, string] {
   if (!inspection) return ['Unknown', 'ReadFailed', error!];
   const { live, plan } = inspection;
   if (!live) return ['False', 'NotFound', `${object.name} does not exist`];
@@ -68,5 +71,9 @@ function readiness({ object, inspection, error }: Inspected<Loaded>, operation?:
   const failure = plan.refusals[0] ?? health?.message;
   if (failure) return ['False', 'UpdateFailed', `Update call failed: ${failure}`];
   if (plan.action === 'none') return ['True', 'UpToDate', 'The resource is up to date'];
-  return ['False', 'OutOfDate', plan.changes.length ? `Differs in ${plan.changes.map(({ path }) => path).join(', ')}` : plan.notes.join('; ')];
+  return [
+    'False',
+    'OutOfDate',
+    plan.changes.length ? `Differs in ${plan.changes.map(({ path }) => path).join(', ')}` : plan.notes.join('; '),
+  ];
 }

@@ -31,7 +31,8 @@ export function findCycle(nodes: Node[]): string[] | undefined {
   for (const { key } of inDependencyOrder(nodes)) stuck.delete(key);
   const trail = new Set<string>();
   let [key] = stuck.keys();
-  for (; key !== undefined && !trail.has(key); key = stuck.get(key)?.dependsOn.find((next) => stuck.has(next))) trail.add(key);
+  for (; key !== undefined && !trail.has(key); key = stuck.get(key)?.dependsOn.find((next) => stuck.has(next)))
+    trail.add(key);
   return key === undefined ? undefined : [...[...trail].slice([...trail].indexOf(key)), key];
 }
 
@@ -48,7 +49,10 @@ export function walkGraph<T extends Node, R>(nodes: T[], visit: (node: T, before
   const results = new Map<string, Promise<R>>();
   for (const node of ordered) {
     const before = Promise.all(node.dependsOn.flatMap((key) => results.get(key) ?? []));
-    results.set(node.key, before.then((values) => visit(node, values)));
+    results.set(
+      node.key,
+      before.then((values) => visit(node, values)),
+    );
   }
   return Promise.all(results.values());
 }

@@ -13,6 +13,8 @@ export interface Inspection {
 /** Reads a resource and plans for it. It writes nothing. */
 export async function inspect(desired: Desired, memory: Memory, session: Session): Promise<Inspection> {
   const observation = await observe(desired, session);
-  const plan = await withProjectNumbers(session, (projectNumber) => planResource(desired, memory, observation, projectNumber));
+  const plan = await withProjectNumbers(session, (projectNumber) =>
+    planResource(desired, memory, observation, projectNumber),
+  );
   return { live: observation.live, plan };
 }

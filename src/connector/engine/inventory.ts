@@ -35,7 +35,10 @@ export function openInventory(file: string | undefined, target: string): Invento
     const objects = Object.fromEntries([...entries].sort(([a], [b]) => (a < b ? -1 : 1)));
     const draft = `${file}.${process.pid}.tmp`;
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, `${JSON.stringify({ slipwayInventory: FORMAT, target, objects }, null, 2)}\n`, { mode: 0o600, flush: true });
+    writeFileSync(draft, `${JSON.stringify({ slipwayInventory: FORMAT, target, objects }, null, 2)}\n`, {
+      mode: 0o600,
+      flush: true,
+    });
     renameSync(draft, file);
     changed = false;
   }
@@ -67,12 +70,19 @@ function readEntries(file: string, target: string): Map<string, InventoryEntry> 
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return new Map();
     throw new Error(`Cannot read the inventory ${file}: ${(error as Error).message}`, { cause: error });
   }
-  if (!isObject(content) || content.slipwayInventory !== FORMAT || !isObject(content.objects) || !Object.values(content.objects).every(isEntry)) {
+  if (
+    !isObject(content) ||
+    content.slipwayInventory !== FORMAT ||
+    !isObject(content.objects) ||
+    !Object.values(content.objects).every(isEntry)
+  ) {
     throw new Error(`${file} is not an inventory that this version of Slipway can read`);
   }
   // A trial against another cloud must not rewrite the record of the real one.
   if (content.target !== target) {
-    throw new Error(`The inventory ${file} is for the target ${String(content.target)}, not ${target}; each target needs its own`);
+    throw new Error(
+      `The inventory ${file} is for the target ${String(content.target)}, not ${target}; each target needs its own`,
+    );
   }
   return new Map(Object.entries(content.objects as Record<string, InventoryEntry>));
 }

@@ -37,7 +37,8 @@ function fillGaps(fields: SpecFields, written: JsonObject, actual: JsonObject): 
     const field = fields.get(name)!;
     const own = field.rule.output ? undefined : written[name];
     if (field.type === 'secret' || field.rule.hidden) continue;
-    if (field.type === 'block' && field.shape === 'one') merged[name] = fillGaps(field.fields, isObject(own) ? own : {}, value as JsonObject);
+    if (field.type === 'block' && field.shape === 'one')
+      merged[name] = fillGaps(field.fields, isObject(own) ? own : {}, value as JsonObject);
     else {
       merged[name] =
         own ??

@@ -28,7 +28,10 @@ export async function observe(resource: Managed, { transport }: Session): Promis
 }
 
 /** Runs a pure computation, and again if it asked for project numbers, which are fetched only then. */
-export async function withProjectNumbers<T>(session: Session, compute: (projectNumber: DiffContext['projectNumber']) => T): Promise<T> {
+export async function withProjectNumbers<T>(
+  session: Session,
+  compute: (projectNumber: DiffContext['projectNumber']) => T,
+): Promise<T> {
   const numbers = new Map<string, string | undefined>();
   const first = compute((projectId) => {
     numbers.set(projectId, undefined);

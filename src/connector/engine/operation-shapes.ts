@@ -63,7 +63,8 @@ const longRunning: OperationShape = {
       for (const operation of (page.operations ?? []) as LongRunningOperation[]) {
         const { target, statusReason } = operation.metadata ?? {};
         // An upgrade that waits for its next window may do so for days, and the cluster is usable meanwhile.
-        if (target && !operation.done && statusReason !== 'UPGRADE_PAUSED') unfinished.set(withinProject(target), operation.name!);
+        if (target && !operation.done && statusReason !== 'UPGRADE_PAUSED')
+          unfinished.set(withinProject(target), operation.name!);
       }
       pageToken = page.nextPageToken;
     } while (pageToken);

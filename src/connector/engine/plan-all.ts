@@ -14,12 +14,18 @@ export interface Inspected<T extends Linked> {
 }
 
 /** Reads and plans every object at once, since each knows its own identity without the others existing. */
-export function inspectAll<T extends Linked>(objects: T[], { formerKeys }: Departures, run: Run): Promise<Inspected<T>[]> {
+export function inspectAll<T extends Linked>(
+  objects: T[],
+  { formerKeys }: Departures,
+  run: Run,
+): Promise<Inspected<T>[]> {
   const { inventory, session } = run;
   return Promise.all(
     objects.map(async (object) => {
       const memory = inventory.entries.get(object.key) ?? inventory.entries.get(formerKeys.get(object.key) ?? '') ?? {};
-      const { value, error } = await read(run, object, async () => inspect(object, await memoryFor(object, memory, session), session));
+      const { value, error } = await read(run, object, async () =>
+        inspect(object, await memoryFor(object, memory, session), session),
+      );
       return { object, inspection: value, error };
     }),
   );
@@ -29,30 +35,47 @@ export function inspectAll<T extends Linked>(objects: T[], { formerKeys }: Depar
 export async function planAll(objects: Linked[], { prune }: { prune?: boolean }, run: Run): Promise<ObjectResult[]> {
   const departures = await findDepartures(objects, run.inventory);
   const toCreate = new Set<string>();
-  const results = (await inspectAll(inDependencyOrder(objects), departures, run)).map(({ object, inspection, error }): ObjectResult => {
-    const subject = { object: object.key, resource: object.name };
-    // Google refuses to read inside a project that doesn't exist yet.
-    const unborn = toCreate.has(`projects/${object.identity.project}`);
-    const plan = inspection?.plan ?? (unborn ? planResource(object, {}, {}, () => undefined) : undefined);
-    if (!plan) return { ...subject, action: 'skip', error };
-    const { action, adopts, changes, notes, refusals } = plan;
-    if (action === 'create') toCreate.add(object.name);
-    return { ...subject, action, adopts, changes, notes, error: refusals.join('\n') || undefined };
-  });
-  return [...results, ...(prune ? await planDeletions(departures.departed, run) : departures.departed.map(leftTheFiles))];
+  const results = (await inspectAll(inDependencyOrder(objects), departures, run)).map(
+    ({ object, inspection, error }): ObjectResult => {
+      const subject = { object: object.key, resource: object.name };
+      // Google refuses to read inside a project that doesn't exist yet.
+      const unborn = toCreate.has(`projects/${object.identity.project}`);
+      const plan = inspection?.plan ?? (unborn ? planResource(object, {}, {}, () => undefined) : undefined);
+      if (!plan) return { ...subject, action: 'skip', error };
+      const { action, adopts, changes, notes, refusals } = plan;
+      if (action === 'create') toCreate.add(object.name);
+      return { ...subject, action, adopts, changes, notes, error: refusals.join('\n') || undefined };
+    },
+  );
+  return [
+    ...results,
+    ...(prune ? await planDeletions(departures.departed, run) : departures.departed.map(leftTheFiles)),
+  ];
 }
 
 /** What `deleteAll` would do. */
-export async function planDeleteAll(objects: Linked[], { prune }: { prune?: boolean }, run: Run): Promise<ObjectResult[]> {
+export async function planDeleteAll(
+  objects: Linked[],
+  { prune }: { prune?: boolean },
+  run: Run,
+): Promise<ObjectResult[]> {
   const { doomed, left } = await chooseForDeletion(objects, prune, run);
   return [...(await planDeletions(doomed, run)), ...left];
 }
 
-export async function chooseForDeletion(objects: Linked[], prune: boolean | undefined, run: Run): Promise<{ doomed: Departed[]; left: ObjectResult[]; renamed: string[] }> {
+export async function chooseForDeletion(
+  objects: Linked[],
+  prune: boolean | undefined,
+  run: Run,
+): Promise<{ doomed: Departed[]; left: ObjectResult[]; renamed: string[] }> {
   const { departed, formerKeys } = await findDepartures(objects, run.inventory);
   const renamed = [...formerKeys.values()];
   if (!prune) return { doomed: objects, left: departed.map(leftTheFiles), renamed };
-  return { doomed: [...objects, ...departed.map((resource) => ({ ...resource, usedBy: undefined }))], left: [], renamed };
+  return {
+    doomed: [...objects, ...departed.map((resource) => ({ ...resource, usedBy: undefined }))],
+    left: [],
+    renamed,
+  };
 }
 
 function planDeletions(resources: Departed[], run: Run): Promise<ObjectResult[]> {
@@ -74,7 +97,9 @@ function planDeletions(resources: Departed[], run: Run): Promise<ObjectResult[]>
 }
 
 export function deletionNotes(resource: Managed): string[] {
-  const note = isAbandoned(resource) ? 'its deletion-policy is abandon, so it stays' : resource.kind.deleteNote?.(resource);
+  const note = isAbandoned(resource)
+    ? 'its deletion-policy is abandon, so it stays'
+    : resource.kind.deleteNote?.(resource);
   return note ? [note] : [];
 }
 
@@ -84,6 +109,8 @@ export function stillInUse({ key, name, usedBy }: Departed): ObjectResult {
 }
 
 export function leftTheFiles(resource: Managed): ObjectResult {
-  const notes = [isAbandoned(resource) || !resource.kind.delete ? '--prune forgets it, and it stays' : '--prune deletes it'];
+  const notes = [
+    isAbandoned(resource) || !resource.kind.delete ? '--prune forgets it, and it stays' : '--prune deletes it',
+  ];
   return { object: resource.key, resource: resource.name, action: 'left', notes };
 }

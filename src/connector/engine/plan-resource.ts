@@ -20,7 +20,12 @@ export interface ResourcePlan {
 }
 
 /** What it would take to make a resource as desired. Pure: it reads and writes nothing. */
-export function planResource(desired: Desired, memory: Memory, { live, remains }: Observation, projectNumber: DiffContext['projectNumber']): ResourcePlan {
+export function planResource(
+  desired: Desired,
+  memory: Memory,
+  { live, remains }: Observation,
+  projectNumber: DiffContext['projectNumber'],
+): ResourcePlan {
   return live ? planUpdate(desired, memory, live, projectNumber) : planCreation(desired, remains);
 }
 
@@ -38,30 +43,48 @@ function planCreation(desired: Desired, remains: JsonObject | undefined): Resour
   };
 }
 
-function planUpdate(desired: Desired, memory: Memory, live: JsonObject, projectNumber: DiffContext['projectNumber']): ResourcePlan {
+function planUpdate(
+  desired: Desired,
+  memory: Memory,
+  live: JsonObject,
+  projectNumber: DiffContext['projectNumber'],
+): ResourcePlan {
   const { kind, spec, identity } = desired;
   const fields = kindFields(kind).spec;
-  const differences = diffSpec(fields, spec, apiToSpec(fields, live, identity), { spec, live, identity, projectNumber });
+  const differences = diffSpec(fields, spec, apiToSpec(fields, live, identity), {
+    spec,
+    live,
+    identity,
+    projectNumber,
+  });
   const plan: ResourcePlan = { action: 'none', adopts: !memory.name, changes: [], notes: [], refusals: [] };
   const pathsOf = new Map<Update<JsonObject>, Set<string>>();
-  const assign = (update: Update<JsonObject>, path: string): unknown => pathsOf.set(update, (pathsOf.get(update) ?? new Set()).add(path));
+  const assign = (update: Update<JsonObject>, path: string): unknown =>
+    pathsOf.set(update, (pathsOf.get(update) ?? new Set()).add(path));
 
   const liveLabels = ((kind.labels && getPath(live, kind.labels)) ?? {}) as Record<string, string>;
   const othersLabels = Object.entries(liveLabels).filter(([key]) => !memory.labels?.includes(key));
   const labels = { ...Object.fromEntries(othersLabels), ...desired.labels };
   const relabelled = kind.labels ? labelChanges(liveLabels, labels) : [];
-  const relabel = kind.updates.find(({ fields }) => fields.includes('labels')) ?? kind.updates.find(({ fields }) => fields.includes('*'));
+  const relabel =
+    kind.updates.find(({ fields }) => fields.includes('labels')) ??
+    kind.updates.find(({ fields }) => fields.includes('*'));
   if (relabelled.length && relabel) {
     plan.changes.push(...relabelled);
     assign(relabel, kind.labels!);
   } else if (relabelled.length) {
-    plan.notes.push(`its labels cannot change after creation, so these are not applied: ${relabelled.map(({ path }) => path).join(', ')}`);
+    plan.notes.push(
+      `its labels cannot change after creation, so these are not applied: ${relabelled.map(({ path }) => path).join(', ')}`,
+    );
   }
 
   for (const { field, ...change } of differences) {
     plan.changes.push(change);
     if (field.update) assign(field.update, field.maskPath);
-    else plan.refusals.push(`${change.path} cannot change from ${showValue(change.before)} to ${showValue(change.after)}: it is immutable`);
+    else
+      plan.refusals.push(
+        `${change.path} cannot change from ${showValue(change.before)} to ${showValue(change.after)}: it is immutable`,
+      );
   }
   for (const followUp of memory.followUps ?? []) plan.notes.push(`has yet to ${followUp}`);
   if (plan.changes.length || memory.followUps?.length) plan.action = 'update';

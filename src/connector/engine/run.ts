@@ -92,7 +92,11 @@ export function startRun({ transport, inventory, progress, timeoutMs = Infinity 
 }
 
 /** Reads something about a resource, with the run's retries. */
-export async function read<T>(run: Run, resource: Managed, look: () => Promise<T>): Promise<{ value?: T; error?: string }> {
+export async function read<T>(
+  run: Run,
+  resource: Managed,
+  look: () => Promise<T>,
+): Promise<{ value?: T; error?: string }> {
   let value: T | undefined;
   const error = await run.settle(resource, async () => {
     try {

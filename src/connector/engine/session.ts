@@ -35,7 +35,13 @@ export function openSession(transport: Transport): Session {
   return {
     transport,
     projectNumber: (projectId) =>
-      numbers(projectId, async () => (await transport.call('cloudresourcemanager.v3/Projects.GetProject', { name: `projects/${projectId}` })).name?.split('/')[1]),
+      numbers(
+        projectId,
+        async () =>
+          (
+            await transport.call('cloudresourcemanager.v3/Projects.GetProject', { name: `projects/${projectId}` })
+          ).name?.split('/')[1],
+      ),
     async takeUnfinished(resource) {
       const method = resource.kind.listOperations;
       const shape = method && shapeOf(method);

@@ -27,7 +27,9 @@ export function step(desired: Desired, memory: Memory, session: Session): Promis
     if (plan.refusals.length) throw new Refusal(plan.refusals.join('\n'));
 
     if (live) remember(desired, turn.memory);
-    const outcome = plan.next ? await change(desired, plan, turn, session) : await followUp(desired, live!, turn, session);
+    const outcome = plan.next
+      ? await change(desired, plan, turn, session)
+      : await followUp(desired, live!, turn, session);
     if (outcome) return outcome;
     if (health) throw new Refusal(health.message);
     if (desired.kind.labels) turn.memory.labels = Object.keys(desired.labels).sort();
@@ -40,14 +42,26 @@ function remember({ kind, name, labels }: Desired, memory: Memory): void {
   if (kind.labels) memory.labels = [...new Set([...(memory.labels ?? []), ...Object.keys(labels)])].sort();
 }
 
-async function change(desired: Desired, { next, action, changes }: ResourcePlan, turn: OpenTurn, session: Session): Promise<Outcome> {
-  const still = changes.map(({ path, before, after }) => `${path} is still ${showValue(before)} and not ${showValue(after)}`);
-  const lost = action === 'create' ? 'it was created, yet cannot be read' : `the API accepted the change, yet ${still.join('; ')}`;
+async function change(
+  desired: Desired,
+  { next, action, changes }: ResourcePlan,
+  turn: OpenTurn,
+  session: Session,
+): Promise<Outcome> {
+  const still = changes.map(
+    ({ path, before, after }) => `${path} is still ${showValue(before)} and not ${showValue(after)}`,
+  );
+  const lost =
+    action === 'create' ? 'it was created, yet cannot be read' : `the API accepted the change, yet ${still.join('; ')}`;
   try {
     return await makeCall(next!, [action, changes], lost, turn, session);
   } catch (error) {
     // Someone else may have made it since it was read; the next step then adopts it.
-    if (action === 'create' && hasCode(error, 'ALREADY_EXISTS') && (await inspect(desired, turn.memory, session)).live) {
+    if (
+      action === 'create' &&
+      hasCode(error, 'ALREADY_EXISTS') &&
+      (await inspect(desired, turn.memory, session)).live
+    ) {
       return { type: 'retry', message: error.message };
     }
     throw error;
@@ -56,7 +70,12 @@ async function change(desired: Desired, { next, action, changes }: ResourcePlan,
   }
 }
 
-async function followUp(desired: Desired, live: JsonObject, turn: OpenTurn, session: Session): Promise<Outcome | undefined> {
+async function followUp(
+  desired: Desired,
+  live: JsonObject,
+  turn: OpenTurn,
+  session: Session,
+): Promise<Outcome | undefined> {
   const { memory } = turn;
   for (const name of memory.followUps ?? []) {
     const call = await desired.kind.followUps?.[name]?.({ ...desired, live, transport: session.transport });

@@ -29,7 +29,11 @@ export type OpenTurn = Omit<Turn, 'outcome'>;
 const REREADS = 4;
 
 /** Runs one step's work, which fills in the turn as it goes, and turns whatever it throws into an outcome. */
-export async function takeTurn(resource: Managed, memory: Memory, work: (turn: OpenTurn) => Promise<Outcome>): Promise<Turn> {
+export async function takeTurn(
+  resource: Managed,
+  memory: Memory,
+  work: (turn: OpenTurn) => Promise<Outcome>,
+): Promise<Turn> {
   const turn: OpenTurn = { memory: { ...memory } };
   const outcome = await work(turn).catch((error: unknown) => outcomeOf(error, resource.kind));
   if (outcome.type === 'done' || outcome.type === 'terminal') delete turn.memory.made;
@@ -37,7 +41,11 @@ export async function takeTurn(resource: Managed, memory: Memory, work: (turn: O
 }
 
 /** Undefined once no operation is at work on the resource, be it ours or one that was found there. */
-export async function awaitOperation(resource: Managed, turn: OpenTurn, session: Session): Promise<Outcome | undefined> {
+export async function awaitOperation(
+  resource: Managed,
+  turn: OpenTurn,
+  session: Session,
+): Promise<Outcome | undefined> {
   const { memory } = turn;
   if (!memory.operation && !memory.made) memory.operation = await session.takeUnfinished(resource);
   if (!memory.operation) return undefined;
@@ -63,9 +71,18 @@ function follow({ name, done, error, activity, warnings }: OperationState, turn:
  * Makes a call, unless the same one was already made for the same `purpose`: then it had no effect, and the step fails
  * with `lost` instead of going round for ever.
  */
-export async function makeCall(call: Call, purpose: unknown, lost: string, turn: OpenTurn, session: Session): Promise<Outcome> {
+export async function makeCall(
+  call: Call,
+  purpose: unknown,
+  lost: string,
+  turn: OpenTurn,
+  session: Session,
+): Promise<Outcome> {
   const { memory } = turn;
-  const digest = createHash('sha256').update(JSON.stringify([call.method, purpose])).digest('base64url').slice(0, 12);
+  const digest = createHash('sha256')
+    .update(JSON.stringify([call.method, purpose]))
+    .digest('base64url')
+    .slice(0, 12);
   const made = memory.made ?? [];
   const times = made.filter((earlier) => earlier === digest).length;
   if (times > REREADS) throw new Refusal(lost);

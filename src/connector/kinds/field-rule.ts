@@ -48,7 +48,10 @@ export interface FieldRule {
   /** The path, from the top of the API's message, of a field whose type a virtual one has. */
   like?: string;
   /** Where the API spells a value differently. In a list, it sees each item. */
-  convert?: { toApi(value: unknown, identity: Identity): unknown; fromApi(value: unknown, identity: Identity): unknown };
+  convert?: {
+    toApi(value: unknown, identity: Identity): unknown;
+    fromApi(value: unknown, identity: Identity): unknown;
+  };
   /** Whether the live value, which may be absent, satisfies the manifest's although they differ. */
   satisfied?: (wanted: unknown, actual: unknown, context: { spec: JsonObject; live: JsonObject }) => boolean;
 }

@@ -11,7 +11,8 @@ export function isZone(location: string): boolean {
 }
 
 export function formatName(pattern: NamePattern, identity: Identity): string {
-  const chosen = typeof pattern === 'string' ? pattern : pattern[isZone(identity.location ?? '') ? 'zonal' : 'regional'];
+  const chosen =
+    typeof pattern === 'string' ? pattern : pattern[isZone(identity.location ?? '') ? 'zonal' : 'regional'];
   return chosen.replace(VARIABLE, (_, variable: string) => identity[variable] ?? '');
 }
 

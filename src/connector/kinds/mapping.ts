@@ -4,7 +4,11 @@ import type { Identity } from './identity.ts';
 import type { SpecField, SpecFields } from './kind-fields.ts';
 
 /** Applies `change` to a field's value, or to each of its items if it is a list or a map. */
-export function mapItems(field: SpecField, value: unknown, change: (item: unknown, key?: string | number) => unknown): unknown {
+export function mapItems(
+  field: SpecField,
+  value: unknown,
+  change: (item: unknown, key?: string | number) => unknown,
+): unknown {
   if (field.shape === 'list') return (value as unknown[]).map(change);
   if (field.shape === 'one') return change(value);
   return Object.fromEntries(Object.entries(value as JsonObject).map(([key, item]) => [key, change(item, key)]));

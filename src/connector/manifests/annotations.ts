@@ -29,9 +29,14 @@ export function checkAnnotations({ annotations, labels }: Metadata, kind: Kind |
   for (const [key, value] of Object.entries(annotations)) {
     const path = ['metadata', 'annotations', key];
     const values = known.get(key);
-    const meant = values ? undefined : /^(cnrm.*\/)?deletion-policy$/.test(key) ? DELETION_POLICY : nearest(key, known.keys(), 3);
+    const meant = values
+      ? undefined
+      : /^(cnrm.*\/)?deletion-policy$/.test(key)
+        ? DELETION_POLICY
+        : nearest(key, known.keys(), 3);
     if (meant) report(path, `is not a known annotation; did you mean ${meant}?`);
-    else if (values?.length && !values.includes(value)) report(path, `cannot be "${value}"${didYouMean(value, values)}`);
+    else if (values?.length && !values.includes(value))
+      report(path, `cannot be "${value}"${didYouMean(value, values)}`);
     else if (key === RECONCILE_INTERVAL && !/^\d{1,9}$/.test(value)) report(path, 'must be a whole number of seconds');
   }
   for (const key of Object.keys(labels)) {
@@ -40,7 +45,10 @@ export function checkAnnotations({ annotations, labels }: Metadata, kind: Kind |
 }
 
 /** An object's annotations with those that it takes from its Namespace. */
-export function inheritAnnotations(own: Record<string, string>, namespace: Record<string, string> = {}): Record<string, string> {
+export function inheritAnnotations(
+  own: Record<string, string>,
+  namespace: Record<string, string> = {},
+): Record<string, string> {
   const keys = INHERITED.filter((group) => !group.some((key) => key in own)).flat();
   return { ...Object.fromEntries(Object.entries(namespace).filter(([key]) => keys.includes(key))), ...own };
 }

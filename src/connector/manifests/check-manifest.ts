@@ -12,9 +12,18 @@ const METADATA = `name namespace labels annotations creationTimestamp deletionGr
 
 /** Checks all that can be checked of one object without the others. */
 export function checkManifest(document: JsonObject, kind: Kind, report: Report): Manifest {
-  const { apiVersion, spec = {} } = checkKeys(document, ['apiVersion', 'kind', 'metadata', 'spec', 'status'], [], report);
+  const { apiVersion, spec = {} } = checkKeys(
+    document,
+    ['apiVersion', 'kind', 'metadata', 'spec', 'status'],
+    [],
+    report,
+  );
   if (apiVersion !== kind.apiVersion) report(['apiVersion'], `must be ${kind.apiVersion} for kind ${kind.kind}`);
-  return { kind, metadata: checkMetadata(document, kind, report), spec: checkSpec(kindFields(kind).spec, spec, ['spec'], report) };
+  return {
+    kind,
+    metadata: checkMetadata(document, kind, report),
+    spec: checkSpec(kindFields(kind).spec, spec, ['spec'], report),
+  };
 }
 
 export function checkMetadata(document: JsonObject, kind: Kind | undefined, report: Report): Metadata {

@@ -26,7 +26,9 @@ export function describeValue(value: unknown): string {
 
 /** A scalar as text. Nothing is lost, as `readYaml` makes numbers and booleans only of what prints back the same. */
 export function asText(value: unknown): string | undefined {
-  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : undefined;
+  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
+    ? String(value)
+    : undefined;
 }
 
 /** The entries of a mapping that have a value, with each key outside `known` reported and left out. */
@@ -76,7 +78,8 @@ function checkField(field: SpecField, value: unknown, path: YamlPath, report: Re
 
 function parseScalar(type: string, text: string): unknown {
   // kubectl reads YAML 1.1, in which these are all booleans.
-  if (type === 'boolean') return /^(true|yes|on)$/i.test(text) ? true : /^(false|no|off)$/i.test(text) ? false : undefined;
+  if (type === 'boolean')
+    return /^(true|yes|on)$/i.test(text) ? true : /^(false|no|off)$/i.test(text) ? false : undefined;
   // A leading zero is refused: it is octal to kubectl and decimal to others.
   if (type === 'integer') {
     if (!/^[-+]?(0|[1-9]\d*)(\.0+)?$/.test(text)) return undefined;
@@ -93,7 +96,13 @@ function checkScalar(field: SpecField, item: unknown, path: YamlPath, report: Re
   const found = rule.hidden ? '' : `, and is ${describeValue(item)}`;
   if (text === undefined || value === undefined) report(path, `must be ${EXPECTED[type]}${found}`);
   else if (values && !values.includes(text)) report(path, `cannot be "${text}"${didYouMean(text, values)}`);
-  else if (wire && wire.type !== 'enum' && !rule.convert && !rule.type && canonicalScalar(field.schema, wire, value) === undefined) {
+  else if (
+    wire &&
+    wire.type !== 'enum' &&
+    !rule.convert &&
+    !rule.type &&
+    canonicalScalar(field.schema, wire, value) === undefined
+  ) {
     report(path, `must be ${EXPECTED[wire.type] ?? EXPECTED[type]}${found}`);
   }
   return value;
@@ -114,13 +123,17 @@ function checkReference(field: SpecField, item: unknown, path: YamlPath, report:
   if (kind && kind !== field.rule.ref?.kind) return report([...path, 'kind'], `must be ${field.rule.ref?.kind}`);
   if ('name' in reference === 'external' in reference) return report(path, 'takes exactly one of name and external');
   if ('external' in reference && 'namespace' in reference) return report(path, 'takes namespace only with name');
-  if (reference.external === '' && (field.rule.required || field.rule.identity)) return report([...path, 'external'], 'is empty');
+  if (reference.external === '' && (field.rule.required || field.rule.identity))
+    return report([...path, 'external'], 'is empty');
   return reference;
 }
 
 function checkSecret(item: unknown, path: YamlPath, report: Report): unknown {
-  const { value, valueFrom } = isObject(item) ? checkKeys(item, ['value', 'valueFrom'], path, report) : ({} as JsonObject);
-  if ((asText(value) === undefined) === (valueFrom === undefined)) return report(path, 'takes exactly one of value and valueFrom');
+  const { value, valueFrom } = isObject(item)
+    ? checkKeys(item, ['value', 'valueFrom'], path, report)
+    : ({} as JsonObject);
+  if ((asText(value) === undefined) === (valueFrom === undefined))
+    return report(path, 'takes exactly one of value and valueFrom');
   if (valueFrom === undefined) return { value: asText(value) };
   const at = [...path, 'valueFrom', 'secretKeyRef'];
   const { secretKeyRef = {} } = checkKeys(valueFrom, ['secretKeyRef'], at.slice(0, -1), report);

@@ -1,7 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The candidate that `word` is most likely a misspelling of, if any is close. */
-export function nearest(word: string, candidates: Iterable<string>, limit = Math.max(2, word.length / 3)): string | undefined {
+export function nearest(
+  word: string,
+  candidates: Iterable<string>,
+  limit = Math.max(2, word.length / 3),
+): string | undefined {
   const typed = word.slice(0, 200).toLowerCase();
   const scored = [...candidates].map((candidate) => ({ candidate, edits: distance(typed, candidate.toLowerCase()) }));
   return scored.filter(({ edits }) => edits <= limit).sort((a, b) => a.edits - b.edits)[0]?.candidate;

@@ -52,7 +52,8 @@ export function linkManifests(library: Library, defaultProject: string | undefin
       onReference: (reference, value) => references.push({ reference, value }),
       nameOf(kind, object, path) {
         const target = objectKey(kind, object);
-        if (chain.includes(target)) report(path, `closes a circle: ${[...chain.slice(chain.indexOf(target)), target].join(' -> ')}`);
+        if (chain.includes(target))
+          report(path, `closes a circle: ${[...chain.slice(chain.indexOf(target)), target].join(' -> ')}`);
         else if (chain.length > MAX_CHAIN) report(path, `is in a chain of more than ${MAX_CHAIN} references`);
         else if (library.objects.has(target)) return resolve(target)?.name;
         else if (library.complete) report(path, missing(kind, target));

@@ -16,7 +16,11 @@ export interface LoadOptions {
 }
 
 /** Checks documents, each alone and then together. Throws one InputError with every fault, those of `earlier` included. */
-export async function loadManifests(documents: SourceDocument[], options: LoadOptions, earlier: readonly Problem[] = []): Promise<Loaded[]> {
+export async function loadManifests(
+  documents: SourceDocument[],
+  options: LoadOptions,
+  earlier: readonly Problem[] = [],
+): Promise<Loaded[]> {
   const problems = [...earlier];
   const kinds = await loadKinds(documents.map(({ value }) => (isObject(value) ? String(value.kind) : '')));
   const library: Library = { objects: new Map(), namespaces: new Map(), secrets: new Map(), complete: !earlier.length };
@@ -24,7 +28,9 @@ export async function loadManifests(documents: SourceDocument[], options: LoadOp
 
   for (const source of documents) {
     const report = reporter(source, problems);
-    const document = source.hasPlaceholders ? fillPlaceholders(source.value, options.values ?? new Map(), report) : source.value;
+    const document = source.hasPlaceholders
+      ? fillPlaceholders(source.value, options.values ?? new Map(), report)
+      : source.value;
     if (!isObject(document)) {
       report([], `must be a mapping with apiVersion, kind and metadata, and is ${describeValue(document)}`);
       continue;
@@ -62,7 +68,8 @@ function reporter(source: SourceDocument, problems: Problem[]): Report {
   const reported: string[] = [];
   return (path, message) => {
     const place = formatPath(path);
-    const follows = (earlier: string): boolean => earlier === place || (path.length > 1 && earlier.startsWith(`${place}.`));
+    const follows = (earlier: string): boolean =>
+      earlier === place || (path.length > 1 && earlier.startsWith(`${place}.`));
     if (reported.length >= 100 || (reported.some(follows) && !message.includes('--set'))) return;
     reported.push(place);
     problems.push({ file: source.file, line: source.lineOf(path), message: `${place || 'the object'} ${message}` });
@@ -71,7 +78,8 @@ function reporter(source: SourceDocument, problems: Problem[]): Report {
 
 function secretData(document: JsonObject, report: Report): Map<string, string> {
   const decoded = Object.entries(checkTextMap(document.data, ['data'], report)).map(([key, text]) => {
-    if (!/^[A-Za-z0-9+/\s]*={0,2}\s*$/.test(text)) report(['data', key], 'must be base64; plain text goes under stringData');
+    if (!/^[A-Za-z0-9+/\s]*={0,2}\s*$/.test(text))
+      report(['data', key], 'must be base64; plain text goes under stringData');
     return [key, Buffer.from(text, 'base64').toString()] as const;
   });
   return new Map([...decoded, ...Object.entries(checkTextMap(document.stringData, ['stringData'], report))]);

@@ -10,7 +10,12 @@ export function markPlaceholders(text: string): string {
 }
 
 /** Fills marked placeholders after parsing: a value stays text whatever it holds, and comments need none. */
-export function fillPlaceholders(value: unknown, values: ReadonlyMap<string, string>, report: Report, path: YamlPath = []): unknown {
+export function fillPlaceholders(
+  value: unknown,
+  values: ReadonlyMap<string, string>,
+  report: Report,
+  path: YamlPath = [],
+): unknown {
   const fill = (text: string, at: YamlPath): string =>
     text.replace(MARKED, (_, name: string) => {
       if (!values.has(name)) report(at, `has the placeholder \${${name}?}; fill it with --set ${name}=VALUE`);
@@ -20,6 +25,9 @@ export function fillPlaceholders(value: unknown, values: ReadonlyMap<string, str
   if (Array.isArray(value)) return value.map((item, at) => fillPlaceholders(item, values, report, [...path, at]));
   if (!isObject(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [fill(key, path), fillPlaceholders(item, values, report, [...path, key])]),
+    Object.entries(value).map(([key, item]) => [
+      fill(key, path),
+      fillPlaceholders(item, values, report, [...path, key]),
+    ]),
   );
 }

@@ -19,7 +19,10 @@ export async function readDocuments(paths: string[]): Promise<{ documents: Sourc
   const problems: Problem[] = [];
   const fail = (file: string, error: unknown): [] => {
     const { code, message } = error as NodeJS.ErrnoException;
-    const plain = { ENOENT: 'there is no such file or folder', ERR_ENCODING_INVALID_ENCODED_DATA: 'the file is not UTF-8 text; save it as UTF-8' };
+    const plain = {
+      ENOENT: 'there is no such file or folder',
+      ERR_ENCODING_INVALID_ENCODED_DATA: 'the file is not UTF-8 text; save it as UTF-8',
+    };
     if (error instanceof InputError) problems.push(...error.problems);
     else problems.push({ file, message: plain[code as keyof typeof plain] ?? message });
     return [];
@@ -53,7 +56,8 @@ function manifestsUnder(folder: string): string[] {
 
 async function readFile(path: string, file: string): Promise<SourceDocument[]> {
   const bytes = path === '-' ? await buffer(process.stdin) : readFileSync(path);
-  if (bytes.length > MAX_FILE_BYTES) throw new Error(`the file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB; split it`);
+  if (bytes.length > MAX_FILE_BYTES)
+    throw new Error(`the file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB; split it`);
   const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   const marked = markPlaceholders(text);
   const source = { file, hasPlaceholders: marked !== text };
@@ -61,6 +65,10 @@ async function readFile(path: string, file: string): Promise<SourceDocument[]> {
     // An inventory that is kept in Git may lie among the manifests.
     if (isObject(value) && 'slipwayInventory' in value) return [];
     if (!isObject(value) || value.kind !== 'List' || !Array.isArray(value.items)) return [{ ...source, value, lineOf }];
-    return value.items.map((item, at) => ({ ...source, value: item, lineOf: (below: YamlPath) => lineOf(['items', at, ...below]) }));
+    return value.items.map((item, at) => ({
+      ...source,
+      value: item,
+      lineOf: (below: YamlPath) => lineOf(['items', at, ...below]),
+    }));
   });
 }

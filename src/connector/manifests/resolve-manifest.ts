@@ -43,7 +43,12 @@ export function resolveManifest(manifest: Manifest, surroundings: Surroundings, 
   const fields = kindFields(kind).spec;
   const annotations = inheritAnnotations(metadata.annotations, surroundings.namespaceAnnotations);
 
-  function resolveReference(reference: Reference, written: WrittenReference, from: Identity, path: YamlPath): string | undefined {
+  function resolveReference(
+    reference: Reference,
+    written: WrittenReference,
+    from: Identity,
+    path: YamlPath,
+  ): string | undefined {
     const { name = '', namespace = metadata.namespace, external } = written;
     const value = external ?? surroundings.nameOf(reference.kind, { namespace, name }, path);
     if (!value) return value;
@@ -58,7 +63,9 @@ export function resolveManifest(manifest: Manifest, surroundings: Surroundings, 
       const field = blockFields.get(name)!;
       if (field.rule.identity || field.rule.output) continue;
       resolved[name] = mapItems(field, value, (item, key) =>
-        item === undefined ? item : resolveItem(field, item, identity, key === undefined ? [...path, name] : [...path, name, key]),
+        item === undefined
+          ? item
+          : resolveItem(field, item, identity, key === undefined ? [...path, name] : [...path, name, key]),
       );
     }
     return resolved;
@@ -81,12 +88,28 @@ export function resolveManifest(manifest: Manifest, surroundings: Surroundings, 
   const subject = { name: formatName(kind.name, identity), identity, annotations };
   kind.prepare?.({ ...subject, spec }, (path, message) => report(path ? ['spec', ...path.split('.')] : [], message));
   const labels = Object.fromEntries(Object.entries(metadata.labels).filter(([key]) => !key.includes('/')));
-  return { ...subject, kind, key: objectKey(kind.kind, metadata), spec, labels: { ...labels, 'managed-by-cnrm': 'true' } };
+  return {
+    ...subject,
+    kind,
+    key: objectKey(kind.kind, metadata),
+    spec,
+    labels: { ...labels, 'managed-by-cnrm': 'true' },
+  };
 }
 
-type ResolveReference = (reference: Reference, written: WrittenReference, from: Identity, path: YamlPath) => string | undefined;
+type ResolveReference = (
+  reference: Reference,
+  written: WrittenReference,
+  from: Identity,
+  path: YamlPath,
+) => string | undefined;
 
-function identify(manifest: Manifest, project: string | undefined, resolve: ResolveReference, report: Report): Identity | undefined {
+function identify(
+  manifest: Manifest,
+  project: string | undefined,
+  resolve: ResolveReference,
+  report: Report,
+): Identity | undefined {
   const { kind, metadata, spec } = manifest;
   const identity: Identity = { project: project ?? '', id: metadata.name };
   const written = new Map<string, YamlPath>();
@@ -114,7 +137,10 @@ function identify(manifest: Manifest, project: string | undefined, resolve: Reso
     const own = formatName(kind.name, { project: '-', id: '-' });
     const inherited = parseName(kind.name, `${name}${own.slice(parentName(own).length)}`);
     if (!inherited) {
-      report(path, `must name a ${parent.rule.ref!.kind}${typeof kind.name === 'string' ? ` as ${parentName(kind.name)}` : ''}`);
+      report(
+        path,
+        `must name a ${parent.rule.ref!.kind}${typeof kind.name === 'string' ? ` as ${parentName(kind.name)}` : ''}`,
+      );
       return undefined;
     }
     for (const [variable, value] of Object.entries(inherited)) {
@@ -135,7 +161,10 @@ function identify(manifest: Manifest, project: string | undefined, resolve: Reso
   // Each goes into a URL, where these would address some other resource.
   const faults = Object.entries(identity).filter(([, value]) => /[\s/?#%*]|^[-.]*$/.test(value));
   for (const [variable, value] of faults) {
-    report(written.get(variable) ?? (variable === 'id' ? ['metadata', 'name'] : []), `gives "${value}", which is not a valid ${variable}`);
+    report(
+      written.get(variable) ?? (variable === 'id' ? ['metadata', 'name'] : []),
+      `gives "${value}", which is not a valid ${variable}`,
+    );
   }
   return faults.length ? undefined : identity;
 }

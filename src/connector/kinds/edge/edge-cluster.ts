@@ -6,7 +6,10 @@ function patch(...fields: string[]): Update<object> {
   return {
     fields,
     call: ({ name, merged, paths }) =>
-      call('edgecontainer.v1/EdgeContainer.UpdateCluster', { cluster: { ...merged, name }, updateMask: topLevelMask(paths) }),
+      call('edgecontainer.v1/EdgeContainer.UpdateCluster', {
+        cluster: { ...merged, name },
+        updateMask: topLevelMask(paths),
+      }),
   };
 }
 
@@ -41,11 +44,16 @@ export const edgeCluster = defineKind({
     'systemAddonsConfig.ingress': {},
   },
   status: {
-    '{clusterCaCertificate,controlPlaneVersion,createTime,endpoint,maintenanceEvents,nodeVersion,port,status,updateTime}': {},
+    '{clusterCaCertificate,controlPlaneVersion,createTime,endpoint,maintenanceEvents,nodeVersion,port,status,updateTime}':
+      {},
   },
 
   create: ({ name, identity, body }) =>
-    call('edgecontainer.v1/EdgeContainer.CreateCluster', { parent: parentName(name), clusterId: identity.id, cluster: body }),
+    call('edgecontainer.v1/EdgeContainer.CreateCluster', {
+      parent: parentName(name),
+      clusterId: identity.id,
+      cluster: body,
+    }),
   updates: [
     // The API takes a change of key only on its own.
     patch('controlPlaneEncryption'),
@@ -64,7 +72,11 @@ export const edgeCluster = defineKind({
     {
       fields: ['targetVersion'],
       call: ({ name, body }) =>
-        call('edgecontainer.v1/EdgeContainer.UpgradeCluster', { name, targetVersion: body.targetVersion, schedule: 'IMMEDIATELY' }),
+        call('edgecontainer.v1/EdgeContainer.UpgradeCluster', {
+          name,
+          targetVersion: body.targetVersion,
+          schedule: 'IMMEDIATELY',
+        }),
       note: () => 'upgrades the control plane and then every node, at once and whatever the maintenance window',
     },
   ],
@@ -81,7 +93,8 @@ export const edgeCluster = defineKind({
     targetVersion: live.status === 'ERROR' ? undefined : (live.targetVersion ?? live.controlPlaneVersion),
   }),
   health({ status }) {
-    if (status === 'PROVISIONING' || status === 'DELETING') return { state: 'busy', message: `the cluster is ${status}` };
+    if (status === 'PROVISIONING' || status === 'DELETING')
+      return { state: 'busy', message: `the cluster is ${status}` };
     return status === 'ERROR' ? { state: 'failed', message: 'the cluster is in state ERROR' } : undefined;
   },
 });

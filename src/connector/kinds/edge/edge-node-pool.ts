@@ -22,12 +22,19 @@ export const edgeNodePool = defineKind({
   status: { '{createTime,nodeVersion,updateTime}': {} },
 
   create: ({ name, identity, body }) =>
-    call('edgecontainer.v1/EdgeContainer.CreateNodePool', { parent: parentName(name), nodePoolId: identity.id, nodePool: body }),
+    call('edgecontainer.v1/EdgeContainer.CreateNodePool', {
+      parent: parentName(name),
+      nodePoolId: identity.id,
+      nodePool: body,
+    }),
   updates: [
     {
       fields: ['labels', 'localDiskEncryption', 'machineFilter', 'nodeConfig', 'nodeCount'],
       call: ({ name, merged, paths }) =>
-        call('edgecontainer.v1/EdgeContainer.UpdateNodePool', { nodePool: { ...merged, name }, updateMask: topLevelMask(paths) }),
+        call('edgecontainer.v1/EdgeContainer.UpdateNodePool', {
+          nodePool: { ...merged, name },
+          updateMask: topLevelMask(paths),
+        }),
     },
   ],
   delete: ({ name }) => call('edgecontainer.v1/EdgeContainer.DeleteNodePool', { name }),

@@ -21,7 +21,10 @@ export const serviceAccount = defineKind({
     {
       fields: ['description', 'displayName'],
       call: ({ name, merged: { description, displayName }, paths }) =>
-        call('iam.v1/IAM.PatchServiceAccount', { serviceAccount: { name, description, displayName }, updateMask: paths.join(',') }),
+        call('iam.v1/IAM.PatchServiceAccount', {
+          serviceAccount: { name, description, displayName },
+          updateMask: paths.join(','),
+        }),
     },
     {
       fields: ['disabled'],
@@ -32,7 +35,8 @@ export const serviceAccount = defineKind({
   delete: ({ name }) => call('iam.v1/IAM.DeleteServiceAccount', { name }),
 
   prepare({ identity: { project } }, report) {
-    if (isProjectNumber(project)) report('', `needs its project's id, which is part of its address, and not the number ${project}`);
+    if (isProjectNumber(project))
+      report('', `needs its project's id, which is part of its address, and not the number ${project}`);
   },
   fromApi: (live) => ({ ...live, member: `serviceAccount:${live.email}` }),
 });

@@ -10,7 +10,11 @@ export const keyRing = defineKind({
   status: { selfLink: { api: 'name' } },
 
   create: ({ name, identity }) =>
-    call('cloudkms.v1/KeyManagementService.CreateKeyRing', { parent: parentName(name), keyRingId: identity.id, keyRing: {} }),
+    call('cloudkms.v1/KeyManagementService.CreateKeyRing', {
+      parent: parentName(name),
+      keyRingId: identity.id,
+      keyRing: {},
+    }),
   updates: [],
   deleteNote: () => 'a key ring cannot be deleted, so it stays',
 });

@@ -12,7 +12,11 @@ export const project = defineKind({
   name: 'projects/{id}',
   get: 'cloudresourcemanager.v3/Projects.GetProject',
   labels: 'labels',
-  annotations: { [FOLDER_ID]: [], [ORGANIZATION_ID]: [], 'cnrm.cloud.google.com/auto-create-network': ['true', 'false'] },
+  annotations: {
+    [FOLDER_ID]: [],
+    [ORGANIZATION_ID]: [],
+    'cnrm.cloud.google.com/auto-create-network': ['true', 'false'],
+  },
   spec: {
     name: { api: 'displayName', required: true },
     folderRef: { ref: folderReference, virtual: true },
@@ -30,11 +34,15 @@ export const project = defineKind({
     {
       fields: ['labels', 'name'],
       call: ({ name, merged: { displayName, labels }, paths }) =>
-        call('cloudresourcemanager.v3/Projects.UpdateProject', { project: { name, displayName, labels }, updateMask: paths.join(',') }),
+        call('cloudresourcemanager.v3/Projects.UpdateProject', {
+          project: { name, displayName, labels },
+          updateMask: paths.join(','),
+        }),
     },
     {
       fields: ['folderRef', 'organizationRef'],
-      call: ({ name, body }) => call('cloudresourcemanager.v3/Projects.MoveProject', { name, destinationParent: body.parent }),
+      call: ({ name, body }) =>
+        call('cloudresourcemanager.v3/Projects.MoveProject', { name, destinationParent: body.parent }),
     },
     {
       fields: ['billingAccountRef'],
@@ -56,11 +64,13 @@ export const project = defineKind({
     else if (organization) spec.organizationRef = `organizations/${shortName(organization)}`;
   },
   async read({ name, spec }, transport) {
-    const live = await transport.call('cloudresourcemanager.v3/Projects.GetProject', { name }).catch((error: unknown) => {
-      // Google answers so for a project that doesn't exist.
-      if (hasCode(error, 'PERMISSION_DENIED')) return undefined;
-      throw error;
-    });
+    const live = await transport
+      .call('cloudresourcemanager.v3/Projects.GetProject', { name })
+      .catch((error: unknown) => {
+        // Google answers so for a project that doesn't exist.
+        if (hasCode(error, 'PERMISSION_DENIED')) return undefined;
+        throw error;
+      });
     // Billing has permissions of its own, which those who don't manage it need not have.
     if (live?.state !== 'ACTIVE' || spec?.billingAccountRef === undefined) return live && { ...live };
     const { billingAccountName } = await transport.call('cloudbilling.v1/CloudBilling.GetProjectBillingInfo', { name });

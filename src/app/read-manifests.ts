@@ -1,0 +1,23 @@
+import { DEMO_PROJECT } from '../cloud/world/built-in-world.ts';
+import type { Loaded } from '../connector/manifests/link-manifests.ts';
+import { loadManifests } from '../connector/manifests/load-manifests.ts';
+import { readDocuments } from '../connector/manifests/read-documents.ts';
+import { chosenTarget, type TargetOptions } from './open-target.ts';
+
+export interface ManifestOptions extends TargetOptions {
+  /** Files, folders, or `-` for standard input. */
+  filename: string[];
+  /** What `${NAME?}` placeholders stand for. */
+  set?: ReadonlyMap<string, string>;
+  project?: string;
+}
+
+/** The objects in the files, checked and linked. It needs no cloud, and throws every fault at once. */
+export async function readManifests(options: ManifestOptions): Promise<Loaded[]> {
+  const { documents, problems } = await readDocuments(options.filename);
+  const defaultProject = options.project ?? (chosenTarget(options) === 'google' ? undefined : DEMO_PROJECT.id);
+  const objects = await loadManifests(documents, { values: options.set, defaultProject }, problems);
+  // An empty file is more often a failed generator than a wish to prune everything.
+  if (!documents.length) throw new Error(`There are no objects in ${options.filename.join(', ')}`);
+  return objects;
+}

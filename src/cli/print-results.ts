@@ -1,0 +1,91 @@
+import { styleText } from 'node:util';
+import type { ObjectResult } from '../app/connect.ts';
+import { printData } from './print-data.ts';
+
+type Action = ObjectResult['action'];
+type Colour = 'green' | 'yellow' | 'red' | 'dim';
+
+const WORDS: Record<Action, { mark: string; colour: Colour; planned: string; done: string }> = {
+  create: { mark: '+', colour: 'green', planned: 'to create', done: 'created' },
+  update: { mark: '~', colour: 'yellow', planned: 'to update', done: 'updated' },
+  delete: { mark: '-', colour: 'red', planned: 'to delete', done: 'deleted' },
+  keep: { mark: '=', colour: 'dim', planned: 'to keep', done: 'kept' },
+  none: { mark: '=', colour: 'dim', planned: 'unchanged', done: 'unchanged' },
+  absent: { mark: '=', colour: 'dim', planned: 'already gone', done: 'already gone' },
+  left: { mark: '?', colour: 'yellow', planned: 'no longer in the files', done: 'no longer in the files' },
+  skip: { mark: '!', colour: 'red', planned: 'failed', done: 'failed' },
+};
+
+const paint = (colour: Colour, text: string): string =>
+  process.stdout.isTTY && process.stdout.hasColors() ? styleText(colour, text) : text;
+
+const wordsFor = ({ action, error }: ObjectResult): (typeof WORDS)[Action] => WORDS[error ? 'skip' : action];
+
+function changeLines({ changes = [] }: ObjectResult): string[] {
+  return changes.map(({ path, before, after }) => {
+    const [from, to] = [JSON.stringify(before), JSON.stringify(after)];
+    if (before === undefined) return paint('green', `+ ${path}: ${to}`);
+    return after === undefined ? paint('red', `- ${path}: ${from}`) : paint('yellow', `~ ${path}: ${from} -> ${to}`);
+  });
+}
+
+function details(result: ObjectResult, withChanges: boolean): string[] {
+  const notes = (result.notes ?? []).map((note) => `# ${note}`);
+  return [...notes, ...(withChanges ? changeLines(result) : [])].map((line) => `    ${line}`);
+}
+
+function planLines(results: ObjectResult[]): string[] {
+  const shown = results.filter(({ action, adopts, notes }) => action !== 'none' || adopts || notes?.length);
+  return shown.flatMap((result) => {
+    const { mark, colour, planned } = wordsFor(result);
+    const adoption = result.adopts ? ', and adopts a resource that already exists' : '';
+    return [
+      `${paint(colour, `${mark} ${result.object}`)}: ${planned}${adoption}`,
+      `    ${paint('dim', result.resource)}`,
+      ...details(result, true),
+      '',
+    ];
+  });
+}
+
+function outcomeLines(results: ObjectResult[]): string[] {
+  const width = results.reduce((widest, { object }) => Math.max(widest, object.length), 0);
+  const lines = results.flatMap((result) => {
+    const { mark, colour, done } = wordsFor(result);
+    const ready = !result.error && ['create', 'update', 'none'].includes(result.action);
+    const state = ready ? `${paint('green', 'Ready')}  ${result.adopts ? 'adopted, ' : ''}${done}` : done;
+    return [
+      `${paint(colour, mark)} ${result.object.padEnd(width)}  ${state}`,
+      ...details(result, ready && result.action === 'update'),
+    ];
+  });
+  return [...lines, ''];
+}
+
+function summary(results: ObjectResult[], tense: 'planned' | 'done'): string {
+  const counts = Object.values(WORDS).map(
+    (words) => [results.filter((result) => wordsFor(result) === words).length, words[tense]] as const,
+  );
+  return counts.flatMap(([count, words]) => (count ? [`${count} ${words}`] : [])).join(', ') || 'no resources';
+}
+
+/** Prints what was done or planned, then each failure on standard error, and sets the exit code if there was one. */
+export async function printResults(
+  results: ObjectResult[],
+  tense: 'planned' | 'done',
+  format?: 'json' | 'yaml',
+): Promise<void> {
+  if (format) await printData({ objects: results }, format);
+  else {
+    const lines = tense === 'planned' ? planLines(results) : outcomeLines(results);
+    process.stdout.write(
+      `${[...lines, `${tense === 'planned' ? 'Plan' : 'Result'}: ${summary(results, tense)}.`].join('\n')}\n`,
+    );
+  }
+  for (const { object, place, error } of results) {
+    if (!error) continue;
+    for (const line of error.split('\n'))
+      process.stderr.write(`Error: ${place ? `${place}: ` : ''}${object}: ${line}\n`);
+    process.exitCode = 1;
+  }
+}
