@@ -149,7 +149,8 @@ function identify(
       const comparable = variable !== 'project' || isProjectNumber(value) === isProjectNumber(given);
       const at = written.get(variable);
       // Config Connector stamps the annotation on every object, so only a field can contradict the parent.
-      if (at?.[0] === 'spec' && comparable && given !== value) report(at, `gives ${given}, but ${shortName(name)} is in ${value}`);
+      if (at?.[0] === 'spec' && comparable && given !== value)
+        report(at, `gives ${given}, but ${shortName(name)} is in ${value}`);
       identity[variable] = value;
     }
   }
