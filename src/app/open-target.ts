@@ -65,13 +65,19 @@ export function chosenTarget({ target }: TargetOptions): string {
   return target ?? (process.env.SLIPWAY_URL || 'local');
 }
 
+export const targetName = (given: string | undefined): string => given ?? (process.env.SLIPWAY_URL || 'local');
+
+export function serverUrl(target: string): string {
+  if (!/^https?:\/\//.test(target) || !URL.canParse(target))
+    throw new Error(`A target is local, google or an http(s) URL; "${target}" is none of those`);
+  return target.replace(/\/+$/, '');
+}
+
 /** The cloud that a command acts on. */
 export async function openTarget(options: TargetOptions): Promise<Target> {
   const target = chosenTarget(options);
   if (target === 'local') return openLocal(options);
   if (target === 'google') throw new Error('Google is not available as a target in this version of Slipway');
-  if (!/^https?:\/\//.test(target) || !URL.canParse(target))
-    throw new Error(`A target is local, google or an http(s) URL; "${target}" is none of those`);
-  const url = target.replace(/\/+$/, '');
+  const url = serverUrl(target);
   return connect(url, url, url, process.env.SLIPWAY_TOKEN, options.config);
 }

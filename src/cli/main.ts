@@ -6,6 +6,8 @@ import { addConfigCommand } from './config.ts';
 import { addDeleteCommand } from './delete.ts';
 import { addGetCommand } from './get.ts';
 import { addPlanCommand } from './plan.ts';
+import { addEnvCommand } from './env.ts';
+import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
 
 declare const SLIPWAY_VERSION: string;
@@ -21,6 +23,8 @@ addApplyCommand(program);
 addDeleteCommand(program);
 addGetCommand(program);
 addServeCommand(program);
+addRunCommand(program);
+addEnvCommand(program);
 addClockCommand(program);
 addConfigCommand(program);
 

@@ -1,0 +1,43 @@
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { httpTransport } from '../../api/http-transport.ts';
+import { dataFolder } from '../data-folder.ts';
+import { serverUrl, type TargetOptions, targetName } from '../open-target.ts';
+import { readServerNote, type ServerNote } from '../server-note.ts';
+import { prepareTerraform, workspaceOf } from './terraform-state.ts';
+import type { Trial, Variables } from './trial.ts';
+import { trialVariables } from './trial-variables.ts';
+
+export type JoinSettings = Pick<TargetOptions, 'target' | 'data'> & Pick<Trial, 'allow' | 'project'>;
+
+/** Long enough for a server that the line before started in the background. */
+const START_WAIT_MS = 3000;
+
+async function checkServer(server: ServerNote): Promise<ServerNote> {
+  const transport = await httpTransport(server.url, server.token);
+  await transport.call('slipway.v1/Admin.ReadClock', {}).finally(() => transport.close());
+  return server;
+}
+
+async function findServer(target: string, folder: string): Promise<ServerNote> {
+  if (target === 'google') throw new Error('Clients reach Google by themselves; "slipway env --unset" lets them again');
+  const given = target === 'local' ? undefined : { url: serverUrl(target), token: process.env.SLIPWAY_TOKEN || undefined };
+  for (const deadline = Date.now() + START_WAIT_MS; ; await sleep(100)) {
+    try {
+      const server = given ?? readServerNote(folder);
+      if (server) return await checkServer(server);
+      throw new Error(`No server holds ${folder}. Start one with "slipway serve", or give --target URL`);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** The changes to this process's environment that put clients into a trial with a server that is already running. */
+export async function joinTrial(settings: JoinSettings): Promise<Variables> {
+  const [target, data] = [targetName(settings.target), resolve(dataFolder(settings.data))];
+  const server = await findServer(target, data);
+  const workspace = workspaceOf(target === 'local' || readServerNote(data)?.url === server.url ? data : server.url);
+  prepareTerraform(process.cwd(), workspace, process.env);
+  return trialVariables({ ...settings, ...server, folder: join(data, 'clients'), workspace }, process.env);
+}

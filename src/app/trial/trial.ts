@@ -1,0 +1,15 @@
+/** A use of real clients against a Slipway server, kept apart from the user's real cloud and state. */
+export interface Trial {
+  url: string;
+  token?: string | undefined;
+  /** An absolute path, for what clients would otherwise keep in the user's home. */
+  folder: string;
+  /** Terraform's workspace. One cloud has one, so that its state describes no other. */
+  workspace: string;
+  /** The hosts that clients may still reach. */
+  allow: string[];
+  project?: string | undefined;
+}
+
+/** Changes to an environment. `undefined` removes a variable. */
+export type Variables = Record<string, string | undefined>;
