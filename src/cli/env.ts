@@ -29,8 +29,8 @@ export function addEnvCommand(program: Command): void {
     )
     .addHelpText('after', '\nExample:\n  eval "$(slipway env)" && terraform apply\n  eval "$(slipway env --unset)"')
     .exitOverride(({ exitCode }) => {
- if (exitCode) failEval();
-})
+      if (exitCode) failEval();
+    })
     .action((flags: JoinSettings) =>
       env(flags).catch((error: unknown) => {
         failEval();

@@ -21,7 +21,8 @@ async function checkServer(server: ServerNote): Promise<ServerNote> {
 
 async function findServer(target: string, folder: string): Promise<ServerNote> {
   if (target === 'google') throw new Error('Clients reach Google by themselves; "slipway env --unset" lets them again');
-  const given = target === 'local' ? undefined : { url: serverUrl(target), token: process.env.SLIPWAY_TOKEN || undefined };
+  const given =
+    target === 'local' ? undefined : { url: serverUrl(target), token: process.env.SLIPWAY_TOKEN || undefined };
   for (const deadline = Date.now() + START_WAIT_MS; ; await sleep(100)) {
     try {
       const server = given ?? readServerNote(folder);

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Installs, from conda-forge, the programs that `npm run test:clients` needs. Skips those that are already there.
+set -euo pipefail
+tools=${SLIPWAY_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/slipway-tools}
+
+missing=()
+need() { [[ -e $tools/$1 ]] || missing+=("$2"); }
+need bin/terraform 'terraform=1.15'
+need plugins/registry.terraform.io/hashicorp/google 'terraform-provider-google=7.33'
+need bin/gcloud google-cloud-sdk
+need bin/grpcurl grpcurl
+need bin/kubectl 'kubernetes-client=1.34'
+need bin/kube-apiserver 'kubernetes-server=1.34'
+need bin/etcd etcd
+
+if ((${#missing[@]})); then
+  command -v micromamba >/dev/null || { echo "Install micromamba first: https://mamba.readthedocs.io" >&2; exit 1; }
+  if [[ -d $tools/conda-meta ]]; then verb=install; else verb=create; fi
+  micromamba "$verb" --yes --quiet --prefix "$tools" --override-channels --channel conda-forge "${missing[@]}"
+fi
+echo "The clients are in $tools/bin"
