@@ -15,7 +15,7 @@ export interface CloudSettings {
 
 /** A cloud in this process, from settings as users give them. */
 export async function startCloud({ data, config, keepConfig, pace }: CloudSettings): Promise<Cloud> {
-  const cloud = openCloud({
+  const cloud = await openCloud({
     data,
     keepConfig,
     pace: pace === undefined ? undefined : parsePace(pace),

@@ -1,9 +1,21 @@
+import { type ServiceLoaders, serviceCatalog, storedHosts } from './kernel/service-catalog.ts';
 import { type Cloud, type CloudOptions, startKernel } from './kernel/start-kernel.ts';
-import { adminService } from './services/admin/admin-service.ts';
+import { openDatabase } from './kernel/store/database.ts';
+import { Store } from './kernel/store/store.ts';
 
-const SERVICES = [adminService];
+export const SERVICES: ServiceLoaders = {
+  slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
+};
 
-/** The whole control plane, as a transport. */
-export function openCloud(options: CloudOptions = {}): Cloud {
-  return startKernel(SERVICES, options);
+/** The whole control plane, as a transport. A service's code loads at its first call, unless stored data needs it now. */
+export async function openCloud(options: CloudOptions = {}): Promise<Cloud> {
+  const database = openDatabase(options.data);
+  try {
+    const services = serviceCatalog(SERVICES);
+    await services.load(new Store(database, () => {}).get(storedHosts, '') ?? []);
+    return startKernel(database, services, options);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
 }

@@ -2,9 +2,25 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import type { CloudOptions } from '../../src/cloud/kernel/start-kernel.ts';
-import { openCloud } from '../../src/cloud/open-cloud.ts';
+import { serviceCatalog } from '../../src/cloud/kernel/service-catalog.ts';
+import { type CloudOptions, startKernel } from '../../src/cloud/kernel/start-kernel.ts';
+import { openDatabase } from '../../src/cloud/kernel/store/database.ts';
+import { SERVICES } from '../../src/cloud/open-cloud.ts';
 import { type ServerOptions, startServer } from '../../src/server/start-server.ts';
+
+const services = serviceCatalog(SERVICES);
+await services.load();
+
+/** As `openCloud`, but with every service loaded, so that a test can reach into the store at once. */
+function openLoadedCloud(options: CloudOptions) {
+  const database = openDatabase(options.data);
+  try {
+    return startKernel(database, services, options);
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+}
 
 /** A folder that goes when the test ends. */
 export function scratchFolder() {
@@ -16,7 +32,7 @@ export function scratchFolder() {
 /** A cloud in this process, for one test. A fault inside it fails the test. */
 export function testCloud(options: CloudOptions = {}) {
   const faults: unknown[] = [];
-  const cloud = openCloud({ onFault: (fault) => faults.push(fault), ...options });
+  const cloud = openLoadedCloud({ onFault: (fault) => faults.push(fault), ...options });
   onTestFinished(async () => {
     await cloud.close();
     expect(faults).toEqual([]);

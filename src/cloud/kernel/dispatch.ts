@@ -6,7 +6,8 @@ import { apiInfo, findMethod, type Route } from '../../api/schema.ts';
 import type { Context } from './context.ts';
 import { operations } from './operations/operation.ts';
 import { usersIn } from './references.ts';
-import type { CloudAccess, Handler, PreparedHandler, Service } from './service.ts';
+import type { CloudAccess, Handler, PreparedHandler } from './service.ts';
+import type { ServiceCatalog } from './service-catalog.ts';
 
 type AnyHandler = Handler<JsonObject, object> | PreparedHandler<JsonObject, object>;
 
@@ -26,21 +27,22 @@ function resolveProject(cloud: Context, route: Route | undefined, request: JsonO
   return undefined;
 }
 
-/** Returns the function that takes one call to its handler, with the checks that every method shares. */
-export function dispatcher(
-  services: Service[],
-  access: CloudAccess,
-): (methodId: string, input: object) => object | Promise<object> {
-  const byApi = new Map<string, Service>(
-    services.flatMap((service) => [service.api, ...(service.subsets ?? [])].map((api) => [api, service] as const)),
-  );
+/** Runs a call's handler, and gives the reply. */
+type Serve = () => object;
 
-  return (methodId, input) => {
+/** Returns the function that readies one call for its handler, with the checks that every method shares. */
+export function dispatcher(
+  services: ServiceCatalog,
+  access: CloudAccess,
+): (methodId: string, input: object) => Serve | Promise<Serve> {
+  return function dispatch(methodId, input): Serve | Promise<Serve> {
     const { schema, name, method } = findMethod(methodId);
-    const service = byApi.get(schema.id);
+    const api = apiInfo(schema.id);
+    const service = services.find(api.id);
+    const loading = service ? undefined : services.load([api.service]);
+    if (loading) return loading.then(() => dispatch(methodId, input));
     const handler = (service?.handlers as Record<string, AnyHandler> | undefined)?.[name];
     if (!service || !handler) throw new ApiError('UNIMPLEMENTED', `Slipway does not implement ${methodId}`);
-    const api = apiInfo(schema.id);
     const request = canonicalMessage(schema, method.request, input, api);
     const route = bindRoute(method, request);
 
@@ -66,10 +68,10 @@ export function dispatcher(
         }
       });
 
-    if (typeof handler === 'function') return serve(handler);
+    if (typeof handler === 'function') return () => serve(handler);
     access.run((cloud) => resolveProject(cloud, route, request));
     return handler
       .prepare(access, request)
-      .then((prepared) => serve((cloud) => handler.handle(cloud, request, prepared)));
+      .then((prepared) => () => serve((cloud) => handler.handle(cloud, request, prepared)));
   };
 }

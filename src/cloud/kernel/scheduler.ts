@@ -10,6 +10,8 @@ export interface Scheduler {
   catchUp(): void;
   /** Something may fall due at this time. */
   expect(time: number): void;
+  /** Work has been undone, so anything may be due again. A pause keeps a lasting fault from becoming a busy loop. */
+  retryAfter(fault: unknown): void;
   stop(): void;
 }
 
@@ -36,6 +38,11 @@ export function startScheduler(clock: Clock, runAt: RunAt, reportFault: (fault: 
     ).unref();
   }
 
+  function pause(fault: unknown): void {
+    reportFault(fault);
+    pausedUntil = Date.now() + PAUSE_AFTER_FAULT_MS;
+  }
+
   function runNext(until: number): boolean {
     const next = runAt(until, ({ store }) => store.nextDue());
     earliest = next?.due ?? Number.POSITIVE_INFINITY;
@@ -58,8 +65,7 @@ export function startScheduler(clock: Clock, runAt: RunAt, reportFault: (fault: 
     try {
       while (runNext(until));
     } catch (fault) {
-      reportFault(fault);
-      pausedUntil = Date.now() + PAUSE_AFTER_FAULT_MS;
+      pause(fault);
     } finally {
       running = false;
     }
@@ -72,6 +78,11 @@ export function startScheduler(clock: Clock, runAt: RunAt, reportFault: (fault: 
       if (time >= earliest) return;
       earliest = time;
       if (!running) arm();
+    },
+    retryAfter(fault) {
+      pause(fault);
+      earliest = Number.NEGATIVE_INFINITY;
+      arm();
     },
     stop() {
       stopped = true;

@@ -7,9 +7,10 @@ import type { Context } from './context.ts';
 import { dispatcher } from './dispatch.ts';
 import { projectDirectory } from './projects.ts';
 import { startScheduler } from './scheduler.ts';
-import type { CloudAccess, Service } from './service.ts';
+import type { CloudAccess } from './service.ts';
+import { type ServiceCatalog, storedHosts } from './service-catalog.ts';
 import { defineCollection } from './store/collection.ts';
-import { openDatabase } from './store/database.ts';
+import type { Database } from './store/database.ts';
 import { groupCommit } from './store/group-commit.ts';
 import type { Change } from './store/store.ts';
 
@@ -34,23 +35,35 @@ export interface Cloud extends Transport, CloudAccess {
 const clockMarks = defineCollection<ClockMark>({ id: 'kernel/clock', noun: 'clock' });
 const worldConfigs = defineCollection<WorldConfig>({ id: 'kernel/world', noun: 'world' });
 
-/** Opens the store and joins the services, the clock and the change feed around it. */
+/** Joins the services, the clock and the change feed around the store. The code of its `storedHosts` must be loaded. */
 export function startKernel(
-  services: Service[],
-  { data, pace = 'instant', config, keepConfig = true, onFault = () => {} }: CloudOptions,
+  database: Database,
+  services: ServiceCatalog,
+  { pace = 'instant', config, keepConfig = true, onFault = () => {} }: CloudOptions,
 ): Cloud {
-  const database = openDatabase(data);
   const listeners = new Set<(changes: Change[]) => void>();
   let revision = 0;
   let closed = false;
+  let hostsStored = 0;
 
   const commits = groupCommit(database, {
-    beforeCommit: (store) => store.put(clockMarks, '', clock.mark()),
+    beforeCommit(store) {
+      store.put(clockMarks, '', clock.mark());
+      const hosts = services.loadedHosts();
+      if (hosts.length !== hostsStored) store.put(storedHosts, '', hosts);
+    },
     afterCommit(changes) {
       revision++;
-      for (const listener of listeners) listener(changes);
+      hostsStored = services.loadedHosts().length;
+      for (const listener of listeners) {
+        try {
+          listener(changes);
+        } catch (fault) {
+          onFault(fault);
+        }
+      }
     },
-    afterFailure: () => scheduler.expect(Number.NEGATIVE_INFINITY),
+    afterFailure: (failure) => scheduler.retryAfter(failure),
   });
   const [mark, storedConfig] = commits.run(
     (store) => [store.get(clockMarks, ''), store.get(worldConfigs, '')] as const,
@@ -88,23 +101,19 @@ export function startKernel(
   };
 
   if (config && !sameJson(config, storedConfig)) {
-    try {
-      runAt(clock.now(), (cloud) => {
-        for (const service of services) service.checkWorld?.(cloud);
-        if (keepConfig) cloud.store.put(worldConfigs, '', config);
-      });
-    } catch (error) {
-      database.close();
-      throw error;
-    }
+    runAt(clock.now(), (cloud) => {
+      for (const service of services.loaded()) service.checkWorld?.(cloud);
+      if (keepConfig) cloud.store.put(worldConfigs, '', config);
+    });
   }
   scheduler.catchUp();
 
   const dispatch = dispatcher(services, access);
   const transport = toTransport(async (method, request) => {
     try {
-      const response = dispatch(method, request);
-      return response instanceof Promise ? await response : response;
+      const serve = dispatch(method, request);
+      // Nothing may come between the handler and `committed`: a batch that failed meanwhile would go unnoticed.
+      return (serve instanceof Promise ? await serve : serve)();
     } catch (thrown) {
       const error = ApiError.from(thrown);
       if (error.code === 'INTERNAL' && error.cause) onFault(error.cause);

@@ -13,7 +13,7 @@ export interface CommitHooks {
   /** Last writes for each batch. */
   beforeCommit(store: Store): void;
   afterCommit(changes: Change[]): void;
-  afterFailure(): void;
+  afterFailure(failure: ApiError): void;
 }
 
 interface Batch {
@@ -33,7 +33,7 @@ export function groupCommit(database: Database, hooks: CommitHooks): GroupCommit
     if (database.inTransaction()) database.run('rollback');
     batch?.settle(failure);
     batch = undefined;
-    hooks.afterFailure();
+    hooks.afterFailure(failure);
     return failure;
   }
 
