@@ -54,7 +54,7 @@ function restore(schema: Schema, type: string, before: JsonObject, after: JsonOb
 export function applyMask<T extends object>(
   masked: MessageType,
   current: T,
-  patch: T | undefined,
+  patch: object | undefined,
   mask: string | undefined,
   unmasked: 'all' | 'populated',
 ): T {

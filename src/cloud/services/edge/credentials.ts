@@ -1,0 +1,51 @@
+import { ApiError } from '../../../api/api-error.ts';
+import type {
+  GenerateAccessTokenRequest,
+  GenerateAccessTokenResponse,
+  GenerateOfflineCredentialRequest,
+  GenerateOfflineCredentialResponse,
+} from '../../../api/generated/edgecontainer.v1.ts';
+import { toTimestamp } from '../../../api/time.ts';
+import { clusterAuthority, validUntil } from '../../fleet/authority.ts';
+import type { Context } from '../../kernel/context.ts';
+import { randomToken } from '../../kernel/ids.ts';
+import type { PreparedHandler } from '../../kernel/service.ts';
+import { clusters } from './collections.ts';
+
+const TOKEN_MS = 3_600_000;
+const OFFLINE_CREDENTIAL_MS = 7 * 86_400_000;
+
+export function generateAccessToken(
+  cloud: Context,
+  { cluster = '' }: GenerateAccessTokenRequest,
+): GenerateAccessTokenResponse {
+  cloud.store.require(clusters, cluster);
+  return { accessToken: randomToken(), expireTime: toTimestamp(cloud.now + TOKEN_MS) };
+}
+
+/** The credential is for the cluster's admin user, since Slipway does not know who is calling. */
+export const generateOfflineCredential: PreparedHandler<
+  GenerateOfflineCredentialRequest,
+  GenerateOfflineCredentialResponse,
+  GenerateOfflineCredentialResponse
+> = {
+  async prepare(access, { cluster: name = '' }) {
+    const { authority, userId, expiry } = access.run((cloud) => {
+      const { controlPlane, authorization } = cloud.store.require(clusters, name);
+      if (!controlPlane?.local)
+        throw new ApiError(
+          'FAILED_PRECONDITION',
+          `${name} has a remote control plane, and offline credentials are for local ones`,
+        );
+      return {
+        authority: clusterAuthority(cloud),
+        userId: authorization!.adminUsers!.username!,
+        expiry: cloud.now + OFFLINE_CREDENTIAL_MS,
+      };
+    });
+    const { issueClientCertificate } = await import('../../fleet/certificates.ts');
+    const { certificate, key } = await issueClientCertificate(authority, userId, validUntil(expiry));
+    return { clientCertificate: certificate, clientKey: key, userId, expireTime: toTimestamp(expiry) };
+  },
+  handle: (_cloud, _request, credential) => credential,
+};

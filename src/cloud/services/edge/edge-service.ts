@@ -1,0 +1,69 @@
+import { withAuthority } from '../../fleet/authority.ts';
+import type { Context } from '../../kernel/context.ts';
+import { type ListRequest, listPage, scanUnder } from '../../kernel/methods/list-page.ts';
+import { defineService } from '../../kernel/service.ts';
+import type { Collection } from '../../kernel/store/collection.ts';
+import { createCluster, deleteCluster, updateCluster } from './clusters.ts';
+import { clusters, pools, vpnConnections } from './collections.ts';
+import { generateAccessToken, generateOfflineCredential } from './credentials.ts';
+import { EDGE, edgeOperations, edgeType } from './edge-api.ts';
+import { getLocation, listLocations } from './locations.ts';
+import { checkMachinesRemain, getMachine, listMachines } from './machines.ts';
+import { createNodePool, deleteNodePool, updateNodePool } from './node-pools.ts';
+import { getServerConfig } from './releases.ts';
+import { upgradeCluster } from './upgrade.ts';
+import { createVpnConnection, deleteVpnConnection } from './vpn-connections.ts';
+
+function list<T extends object>(
+  cloud: Context,
+  collection: Collection<T>,
+  type: string,
+  field: string,
+  request: ListRequest & { parent?: string },
+): object {
+  const { items, nextPageToken } = listPage(
+    edgeType(type),
+    request,
+    scanUnder(cloud, collection, `${request.parent}/${field}/`),
+  );
+  return { [field]: items, nextPageToken };
+}
+
+export const edgeService = defineService({
+  api: EDGE,
+  requestIds: edgeOperations.requestIds,
+  checkWorld: checkMachinesRemain,
+  handlers: {
+    ...edgeOperations.handlers,
+    'Locations.GetLocation': getLocation,
+    'Locations.ListLocations': listLocations,
+    'EdgeContainer.GetServerConfig': getServerConfig,
+
+    'EdgeContainer.GetCluster': (cloud, { name = '' }) => cloud.store.require(clusters, name),
+    'EdgeContainer.ListClusters': (cloud, request) => list(cloud, clusters, 'Cluster', 'clusters', request),
+    'EdgeContainer.CreateCluster': withAuthority(createCluster),
+    'EdgeContainer.UpdateCluster': updateCluster,
+    'EdgeContainer.UpgradeCluster': upgradeCluster,
+    'EdgeContainer.DeleteCluster': deleteCluster,
+    'EdgeContainer.GenerateAccessToken': generateAccessToken,
+    'EdgeContainer.GenerateOfflineCredential': generateOfflineCredential,
+
+    'EdgeContainer.GetNodePool': (cloud, { name = '' }) => cloud.store.require(pools, name),
+    'EdgeContainer.ListNodePools'(cloud, request) {
+      if (!request.parent!.split('/').includes('-')) cloud.store.require(clusters, request.parent!);
+      return list(cloud, pools, 'NodePool', 'nodePools', request);
+    },
+    'EdgeContainer.CreateNodePool': createNodePool,
+    'EdgeContainer.UpdateNodePool': updateNodePool,
+    'EdgeContainer.DeleteNodePool': deleteNodePool,
+
+    'EdgeContainer.GetMachine': getMachine,
+    'EdgeContainer.ListMachines': listMachines,
+
+    'EdgeContainer.GetVpnConnection': (cloud, { name = '' }) => cloud.store.require(vpnConnections, name),
+    'EdgeContainer.ListVpnConnections': (cloud, request) =>
+      list(cloud, vpnConnections, 'VpnConnection', 'vpnConnections', request),
+    'EdgeContainer.CreateVpnConnection': createVpnConnection,
+    'EdgeContainer.DeleteVpnConnection': deleteVpnConnection,
+  },
+});

@@ -1,0 +1,72 @@
+import { projectOf, shortName } from '../../../api/resource-name.ts';
+import { type Candidate, chooseMachines, nodesByMachine } from '../../fleet/machines.ts';
+import { type Node, type NodeRole, nodesOf, removeNode, saveNode } from '../../fleet/nodes.ts';
+import type { Context } from '../../kernel/context.ts';
+import { keyOf } from '../../kernel/store/collection.ts';
+import { clusters, type EdgeCluster } from './collections.ts';
+import { filterMachines } from './machine-filter.ts';
+import { hostedNodeName, machinesIn } from './machines.ts';
+import { requireZone } from './zones.ts';
+
+/** What a pool and a local control plane both say about their nodes. */
+export interface Placement {
+  nodeLocation?: string;
+  nodeCount?: number;
+  machineFilter?: string;
+}
+
+/** A node stays where it is if it can, and takes a free machine before it shares one. */
+const PREFERENCE = { held: 0, free: 1, shared: 2 };
+
+function describeHolder(node: Node): string {
+  const [, cluster, pool] = /clusters\/([^/]+)\/(?:nodePools\/([^/]+))?/.exec(hostedNodeName(node)) ?? [];
+  return pool ? `in use by pool ${pool} of cluster ${cluster}` : `in use by the control plane of cluster ${cluster}`;
+}
+
+/**
+ * Gives a group of nodes exactly the machines that it asks for, or refuses and changes nothing. New nodes are left
+ * provisioning. Returns whether any node came or went.
+ */
+export function placeNodes(
+  cloud: Context,
+  cluster: EdgeCluster,
+  group: string,
+  role: NodeRole,
+  placement: Placement,
+): boolean {
+  const prefix = role === 'worker' ? '' : 'controlPlane.local.';
+  const zone = requireZone(cloud, cluster.name, placement.nodeLocation, `${prefix}nodeLocation`);
+  const project = projectOf(cluster.name);
+  const machines = machinesIn(project, zone);
+  const allowed = new Set(filterMachines(machines, placement.machineFilter, `${prefix}machineFilter`));
+  const clusterKey = keyOf(clusters, cluster.name);
+  const mayShare = cluster.controlPlane?.local?.sharedDeploymentPolicy === 'ALLOWED';
+
+  const candidates = machines.map((machine): Candidate => {
+    if (!allowed.has(machine))
+      return {
+        machine: machine.name,
+        obstacle: `not matched by the filter "${placement.machineFilter}"`,
+        preference: 0,
+      };
+    const present = nodesByMachine(cloud, `${machine.name}#`).get(machine.name) ?? [];
+    const held = present.some((node) => node.group === group);
+    const holder = present.find(
+      (node) => node.group !== group && !(mayShare && node.cluster === clusterKey && node.role !== role),
+    );
+    const obstacle = holder ? describeHolder(holder) : machine.disabled && !held ? 'disabled' : undefined;
+    return {
+      machine: machine.name,
+      obstacle,
+      preference: held ? PREFERENCE.held : present.length ? PREFERENCE.shared : PREFERENCE.free,
+    };
+  });
+  const who = role === 'worker' ? `Node pool ${shortName(group)}` : `The control plane of ${shortName(cluster.name)}`;
+  const missing = new Set(chooseMachines(candidates, placement.nodeCount ?? 0, who, zone.name));
+
+  const surplus = nodesOf(cloud, group).filter((node) => !missing.delete(node.machine!));
+  for (const node of surplus) removeNode(cloud, node);
+  const shared = { cluster: clusterKey, group, role, zone: zone.name, version: cluster.controlPlaneVersion! };
+  for (const machine of missing) saveNode(cloud, { ...shared, id: shortName(machine), machine, state: 'provisioning' });
+  return surplus.length + missing.size > 0;
+}

@@ -1,0 +1,89 @@
+import { ApiError, invalidField } from '../../../api/api-error.ts';
+import type {
+  CreateVpnConnectionRequest,
+  DeleteVpnConnectionRequest,
+} from '../../../api/generated/edgecontainer.v1.ts';
+import { parseAddress } from '../../../api/ip-range.ts';
+import { projectOf, shortName } from '../../../api/resource-name.ts';
+import { toTimestamp } from '../../../api/time.ts';
+import type { Context } from '../../kernel/context.ts';
+import { digest } from '../../kernel/ids.ts';
+import { withoutOutputs } from '../../kernel/methods/apply-mask.ts';
+import { checkLabels } from '../../kernel/methods/check-labels.ts';
+import { scanUnder } from '../../kernel/methods/list-page.ts';
+import { refuseIfBusy } from '../../kernel/operations/operation.ts';
+import { defineAction } from '../../kernel/operations/step.ts';
+import { usersIn } from '../../kernel/references.ts';
+import { awaitCluster } from './cluster-status.ts';
+import { clusters, type EdgeVpn, save, vpnConnections, vpnKey } from './collections.ts';
+import { edgeOperations, edgeType, newName, SECONDS } from './edge-api.ts';
+
+/** Google's own samples give a short name, or a location that the cluster is not in. */
+function findCluster(cloud: Context, parent: string, given: string | undefined): string {
+  if (!given) throw invalidField('cluster', 'is required');
+  const name = given.includes('/') ? cloud.projects.withId(given) : `${parent}/clusters/${given}`;
+  if (!cloud.store.get(clusters, name)) {
+    const inProject = scanUnder(cloud, clusters, `projects/${projectOf(name)}/locations/-/clusters/`);
+    for (const [other] of inProject('')) if (shortName(other) === shortName(name)) return other;
+  }
+  return cloud.store.require(clusters, name).name;
+}
+
+/** Marks the connection of a cluster that is going. */
+export function disconnectVpnOf(cloud: Context, clusterName: string): void {
+  for (const vpn of usersIn(cloud, vpnConnections, vpnKey(clusterName))) {
+    vpn.details = { ...vpn.details, state: 'STATE_ERROR', error: `${clusterName} has been deleted` };
+    save(cloud, vpnConnections, vpn);
+  }
+}
+
+const connect = defineAction('edge/connect-vpn', (cloud, _, operation) => {
+  const vpn = cloud.store.require(vpnConnections, operation.target);
+  cloud.store.require(clusters, vpn.clusterName);
+  vpn.details!.state = 'STATE_CONNECTED';
+  save(cloud, vpnConnections, vpn);
+  operation.response = { type: 'VpnConnection', value: vpn };
+});
+
+const removeVpn = defineAction('edge/remove-vpn', (cloud, _, { target }) => cloud.store.delete(vpnConnections, target));
+
+export function createVpnConnection(
+  cloud: Context,
+  { parent = '', vpnConnectionId = '', vpnConnection }: CreateVpnConnectionRequest,
+): object {
+  const name = newName(parent, 'vpnConnections', vpnConnectionId, 'vpnConnectionId');
+  cloud.store.requireAbsent(vpnConnections, name);
+  const input = withoutOutputs(edgeType('VpnConnection'), vpnConnection);
+  checkLabels(input.labels);
+  if (input.natGatewayIp && parseAddress(input.natGatewayIp)?.family !== 4)
+    throw invalidField('natGatewayIp', `"${input.natGatewayIp}" is not an IPv4 address`);
+  const clusterName = findCluster(cloud, parent, input.cluster);
+  const [other] = usersIn(cloud, vpnConnections, vpnKey(clusterName));
+  if (other)
+    throw new ApiError(
+      'FAILED_PRECONDITION',
+      `${clusterName} already has the VPN connection ${shortName(other.name)}, and a cluster can have only one`,
+    );
+
+  // One gateway for each node that holds the connection.
+  const cloudVpns = (input.enableHighAvailability ? [0, 1] : [0]).map((at) => ({
+    gateway: `anthos-mcc-${digest(name).slice(0, 8)}-${at}`,
+  }));
+  const cloudRouter = { name: input.router ?? `gdce-${digest(parent).slice(0, 8)}` };
+  const vpn: EdgeVpn = {
+    ...input,
+    name,
+    clusterName,
+    createTime: toTimestamp(cloud.now),
+    details: { state: 'STATE_CONNECTING', cloudRouter, cloudVpns },
+  };
+  save(cloud, vpnConnections, vpn);
+  const steps = [awaitCluster(0, clusterName), connect(SECONDS.connectVpn)];
+  return edgeOperations.start(cloud, { verb: 'create', target: name, steps, abort: removeVpn(0) });
+}
+
+export function deleteVpnConnection(cloud: Context, { name = '' }: DeleteVpnConnectionRequest): object {
+  cloud.store.require(vpnConnections, name);
+  refuseIfBusy(cloud, edgeOperations.service, name);
+  return edgeOperations.start(cloud, { verb: 'delete', target: name, steps: [removeVpn(SECONDS.changeSettings)] });
+}
