@@ -4,7 +4,8 @@ import { openDatabase } from './kernel/store/database.ts';
 import { Store } from './kernel/store/store.ts';
 
 export const SERVICES: ServiceLoaders = {
-  slipway: async () => (await import('./services/admin/admin-service.ts')).adminService, edgeService,
+  slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
+  edgeService,
 };
 
 /** The whole control plane, as a transport. A service's code loads at its first call, unless stored data needs it now. */
