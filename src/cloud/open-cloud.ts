@@ -5,7 +5,7 @@ import { Store } from './kernel/store/store.ts';
 
 export const SERVICES: ServiceLoaders = {
   slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
-  edgeService,
+  edgecontainer: async () => (await import('./services/edge/edge-service.ts')).edgeService,
 };
 
 /** The whole control plane, as a transport. A service's code loads at its first call, unless stored data needs it now. */

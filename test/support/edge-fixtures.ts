@@ -19,7 +19,7 @@ export const weekly = (recurrence = 'FREQ=WEEKLY;BYDAY=SA', endTime = '2023-01-0
 /** A cloud, with short ways to call Edge Container about clusters and pools named by their ids. */
 export function edgeCloud(options?: CloudOptions) {
   const cloud = testCloud(options);
-  const { call } = cloud;
+  const call: typeof cloud.call = (method, request) => cloud.call(method, request);
   const cluster = (id: string) => `${PARENT}/clusters/${id}`;
   const pool = (id: string, of: string) => `${cluster(of)}/nodePools/${id}`;
   const machines = async () =>
