@@ -22,6 +22,8 @@ export interface Node {
   machine?: string;
   address?: string;
   podRange?: string;
+  /** Its Kubernetes labels, where the nodes of one pool can differ. */
+  labels?: Record<string, string>;
   /** Other keys that it alone holds. */
   claims?: string[];
 }

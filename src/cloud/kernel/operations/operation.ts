@@ -4,7 +4,7 @@ import type { Context } from '../context.ts';
 import { uuid } from '../ids.ts';
 import { usersIn } from '../references.ts';
 import { defineCollection } from '../store/collection.ts';
-import { runStep, type Step } from './step.ts';
+import { after, runStep, type Step } from './step.ts';
 
 /** Stored work. Each of Google's three operation shapes is a view of it. */
 export interface Operation {
@@ -90,8 +90,6 @@ export function failOperation(cloud: Context, operation: Operation, error: ApiEr
   if (operation.abort) runStep(cloud, operation.abort, operation);
   end(cloud, operation);
 }
-
-const after = (cloud: Context, seconds: number): number => cloud.now + (cloud.pace === 'instant' ? 0 : seconds * 1000);
 
 /** Runs steps for as long as they are due. */
 function proceed(cloud: Context, operation: Operation): void {

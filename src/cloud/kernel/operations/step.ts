@@ -31,6 +31,10 @@ export function defineAction<Args = void>(id: string, action: Action<Args>): (se
   return (seconds, args) => ({ action: id, seconds, args });
 }
 
+/** When work of this many seconds would end, at the cloud's pace. */
+export const after = (cloud: Context, seconds: number): number =>
+  cloud.now + (cloud.pace === 'instant' ? 0 : seconds * 1000);
+
 export function runStep(cloud: Context, step: Step, operation: Operation): Wait | undefined {
   const action = actions.get(step.action);
   if (!action) throw new Error(`The data holds a step ${step.action}, which this Slipway does not know`);
