@@ -1,3 +1,4 @@
+import { builtInBareMetal } from './bare-metal-world.ts';
 import { builtInEdge } from './edge-world.ts';
 import type { World } from './world.ts';
 
@@ -6,5 +7,6 @@ export const DEMO_PROJECT = { id: 'demo-project', number: '123456789012' };
 export function builtInWorld(): Omit<World, 'projects'> {
   return {
     edge: builtInEdge(),
+    bareMetal: builtInBareMetal(),
   };
 }

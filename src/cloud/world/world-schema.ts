@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bareMetalSchema } from './bare-metal-schema.ts';
 import { edgeSchema } from './edge-schema.ts';
 import { projectId, unique } from './schema-parts.ts';
 
@@ -19,4 +20,5 @@ export const worldSchema = z.strictObject({
     .superRefine(unique('project number', ({ number }) => number))
     .optional(),
   edge: edgeSchema.optional(),
+  bareMetal: bareMetalSchema.optional(),
 });
