@@ -7,6 +7,7 @@ import {
 } from './api-source.ts';
 
 const KEY_RING = 'projects/*/locations/*/keyRings/*';
+const MEMBERSHIP = 'projects/*/locations/*/memberships/*';
 
 const COMPUTE_SERVICES = [
   'Projects',
@@ -126,8 +127,16 @@ export const apis: ApiSource[] = [
     package: 'google.cloud.gkehub.v1',
     files: ['google/cloud/gkehub/v1/service.proto'],
     services: ['GkeHub'],
-    mixins: [operationsMixin('v1')],
+    mixins: [operationsMixin('v1'), iamPolicyMixin('v1', [MEMBERSHIP])],
     overlay: 'overlay/gkehub.v1.proto',
+    packed: ['OperationMetadata'],
+  },
+  {
+    id: 'gkehub.v1beta1',
+    package: 'google.cloud.gkehub.v1beta1',
+    files: ['google/cloud/gkehub/v1beta1/membership.proto'],
+    services: ['GkeHubMembershipService'],
+    mixins: [operationsMixin('v1beta1'), iamPolicyMixin('v1beta1', [MEMBERSHIP])],
     packed: ['OperationMetadata'],
   },
   {

@@ -49,6 +49,7 @@ export function dispatcher(
     const serve = (handle: Handler<JsonObject, object>): object =>
       access.run((cloud) => {
         const project = resolveProject(cloud, route, request);
+        if (project && /\.(Create|Insert)/.test(name)) cloud.projects.refuseIfDeleted(project);
         cloud.call = { api: api.id };
         let response: object | undefined;
         if (service.requestIds && typeof request.requestId === 'string' && request.requestId) {

@@ -17,6 +17,9 @@ export interface Projects {
   require(idOrNumber: string): ProjectIdentity;
   /** Records a project, so that it exists in any world and its number is known after a restart. */
   add(id: string): ProjectIdentity;
+  /** Nothing new can be created in a deleted project. */
+  setDeleted(id: string, deleted: boolean): void;
+  refuseIfDeleted(id: string): void;
   /** Those that the world lists, and those that have been recorded. */
   list(): ProjectIdentity[];
   /** A resource name with its project written as an id, or as a number. Any other text is left as it is. */
@@ -25,6 +28,7 @@ export interface Projects {
 }
 
 const projectsByNumber = defineCollection<ProjectIdentity>({ id: 'kernel/projects', noun: 'project' });
+const deletedProjects = defineCollection<true>({ id: 'kernel/deleted-projects', noun: 'project' });
 
 /** A number can be read before anything is stored in its project, so this many are kept in memory. */
 const MAX_REMEMBERED = 10_000;
@@ -78,6 +82,10 @@ export function projectDirectory(world: World): (store: Store) => Projects {
         if (!fixed.has(id) && !store.get(projectsByNumber, project.number))
           store.put(projectsByNumber, project.number, project);
         return project;
+      },
+      setDeleted: (id, deleted) => (deleted ? store.put(deletedProjects, id, true) : store.delete(deletedProjects, id)),
+      refuseIfDeleted(id) {
+        if (store.get(deletedProjects, id)) throw new ApiError('PERMISSION_DENIED', `Project ${id} has been deleted.`);
       },
       list: () => [...listed, ...store.list(projectsByNumber, '').filter(({ id }) => !fixed.has(id))],
       withId: (name) => rewrite(name, 'id'),

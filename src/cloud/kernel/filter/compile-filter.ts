@@ -21,7 +21,7 @@ const HOLDS: Record<Comparator, (order: number) => boolean> = {
 };
 
 /** Matches `*` as any text, without backtracking. */
-function matchesGlob(pieces: string[], text: string): boolean {
+export function matchesGlob(pieces: string[], text: string): boolean {
   const [first = '', last = ''] = [pieces[0], pieces.at(-1)];
   if (pieces.length === 1) return text === first;
   let at = text.startsWith(first) ? first.length : -1;

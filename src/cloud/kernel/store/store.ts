@@ -116,6 +116,12 @@ export class Store {
     return Array.from(this.scan(collection, prefix), ([, resource]) => resource);
   }
 
+  count<T>(collection: Collection<T>, prefix: string): number {
+    if (this.#dirtyCollections.has(collection.id)) this.flush();
+    const sql = 'select count(*) from resources where collection = ? and name >= ? and name < ?';
+    return this.#database.get<[number]>(sql, collection.id, prefix, prefix + LAST)![0];
+  }
+
   /** Who uses or claims a key. */
   users(key: string, limit = -1): User[] {
     return this.#users('target = ? limit ?', key, limit);
