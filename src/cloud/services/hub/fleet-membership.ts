@@ -2,7 +2,8 @@ import type { Membership, MembershipEndpoint } from '../../../api/generated/gkeh
 import { toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
 import { digest, uuid } from '../../kernel/ids.ts';
-import { defineCollection } from '../../kernel/store/collection.ts';
+import { defineCollection, keyOf } from '../../kernel/store/collection.ts';
+import { deletePolicy } from '../iam/iam-policy.ts';
 
 export type StoredMembership = Membership & { name: string };
 
@@ -31,7 +32,7 @@ function endpointOf({ kind, clusterLink: resourceLink, adminCluster }: FleetMemb
   return { onPremCluster: { resourceLink, adminCluster, clusterType: adminCluster ? undefined : 'USER' } };
 }
 
-export function linkedCluster({ endpoint = {} }: Membership): string | undefined {
+function linkedCluster({ endpoint = {} }: Membership): string | undefined {
   const { gkeCluster, edgeCluster, onPremCluster, multiCloudCluster, applianceCluster } = endpoint;
   return (gkeCluster ?? edgeCluster ?? onPremCluster ?? multiCloudCluster ?? applianceCluster)?.resourceLink;
 }
@@ -39,6 +40,11 @@ export function linkedCluster({ endpoint = {} }: Membership): string | undefined
 export function newMembership(cloud: Context, name: string, settings: Membership): StoredMembership {
   const time = toTimestamp(cloud.now);
   return { state: { code: 'READY' }, ...settings, name, createTime: time, updateTime: time, uniqueId: uuid() };
+}
+
+export function removeMembership(cloud: Context, name: string): void {
+  cloud.store.delete(memberships, name);
+  deletePolicy(cloud, keyOf(memberships, name));
 }
 
 /**
@@ -66,5 +72,5 @@ export function joinFleet(cloud: Context, member: FleetMember): string {
 export function leaveFleet(cloud: Context, name: string, clusterLink?: string): void {
   const membership = cloud.store.get(memberships, cloud.projects.withId(name));
   if (!membership?.endpoint?.googleManaged || (clusterLink && linkedCluster(membership) !== clusterLink)) return;
-  cloud.store.delete(memberships, membership.name);
+  removeMembership(cloud, membership.name);
 }

@@ -1,4 +1,4 @@
-import type { CryptoKey, CryptoKeyVersion } from '../../../api/generated/cloudkms.v1.ts';
+import type { CryptoKey, CryptoKeyVersion, KeyRing } from '../../../api/generated/cloudkms.v1.ts';
 import { parentName } from '../../../api/resource-name.ts';
 import { durationSeconds, toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
@@ -14,6 +14,8 @@ export type StoredKey = Omit<CryptoKey, 'primary'> & {
 
 export type StoredVersion = CryptoKeyVersion & { name: string };
 
+export const keyRings = defineCollection<KeyRing>({ id: 'kms/rings', noun: 'KeyRing' });
+
 /** By the key's name, with its project as an id. A key's users are told when its primary version changes in any way. */
 export const cryptoKeys = defineCollection<StoredKey>({
   id: 'kms/keys',
@@ -26,14 +28,25 @@ export const keyVersions = defineCollection<StoredVersion>({
   id: 'kms/versions',
   noun: 'CryptoKeyVersion',
   dueAt: ({ state, destroyTime }) => (state === 'DESTROY_SCHEDULED' ? Date.parse(destroyTime!) : undefined),
-  onDue: (cloud, version) =>
-    saveVersion(cloud, { ...version, state: 'DESTROYED', destroyEventTime: toTimestamp(cloud.now) }),
+  onDue(cloud, version) {
+    saveVersion(cloud, {
+      ...version,
+      state: 'DESTROYED',
+      destroyTime: undefined,
+      destroyEventTime: toTimestamp(cloud.now),
+    });
+  },
 });
 
-export function saveVersion(cloud: Context, version: StoredVersion): void {
+export function notEnabled({ name, state }: StoredVersion): string {
+  return `${name} is not enabled, current state is: ${state}.`;
+}
+
+export function saveVersion(cloud: Context, version: StoredVersion): StoredVersion {
   cloud.store.put(keyVersions, version.name, version);
   const key = cloud.store.require(cryptoKeys, parentName(version.name));
   if (key.primaryName === version.name) notifyUsers(cloud, cryptoKeys, key.name);
+  return version;
 }
 
 /** Makes the key's next version from its template. */

@@ -1,5 +1,5 @@
 import type { Context } from '../../kernel/context.ts';
-import { cryptoKeys, keyVersions } from './crypto-keys.ts';
+import { cryptoKeys, keyVersions, notEnabled } from './crypto-keys.ts';
 
 export { cryptoKeys };
 
@@ -16,8 +16,7 @@ export function keyAvailability(cloud: Context, keyName: string): KeyAvailabilit
   const key = cloud.store.get(cryptoKeys, name);
   if (!key) return { available: true, activeVersion: `${name}/cryptoKeyVersions/1` };
   if (!key.primaryName) return { available: false, activeVersion: '', problem: `${name} has no primary version.` };
-  const { state } = cloud.store.require(keyVersions, key.primaryName);
-  const activeVersion = key.primaryName;
-  if (state === 'ENABLED') return { available: true, activeVersion };
-  return { available: false, activeVersion, problem: `${activeVersion} is not enabled, current state is: ${state}.` };
+  const primary = cloud.store.require(keyVersions, key.primaryName);
+  if (primary.state === 'ENABLED') return { available: true, activeVersion: primary.name };
+  return { available: false, activeVersion: primary.name, problem: notEnabled(primary) };
 }
