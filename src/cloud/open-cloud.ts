@@ -6,6 +6,15 @@ import { Store } from './kernel/store/store.ts';
 export const SERVICES: ServiceLoaders = {
   slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
   edgecontainer: async () => (await import('./services/edge/edge-service.ts')).edgeService,
+  cloudresourcemanager: async () => [
+    (await import('./services/projects/projects-v1-service.ts')).projectsV1Service,
+    (await import('./services/projects/projects-v3-service.ts')).projectsV3Service,
+  ],
+  cloudkms: async () => (await import('./services/kms/kms-service.ts')).kmsService,
+  iam: async () => (await import('./services/iam/iam-service.ts')).iamService,
+  gkehub: async () => (await import('./services/hub/hub-service.ts')).hubServices,
+  cloudbilling: async () => (await import('./services/billing/billing-service.ts')).billingService,
+  serviceusage: async () => (await import('./services/service-usage/service-usage-service.ts')).serviceUsageService,
 };
 
 /** The whole control plane, as a transport. A service's code loads at its first call, unless stored data needs it now. */

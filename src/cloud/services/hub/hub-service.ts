@@ -28,5 +28,4 @@ function hubVersion(api: 'gkehub.v1' | 'gkehub.v1beta1', service: 'GkeHub' | 'Gk
   });
 }
 
-export const hubV1Service = hubVersion('gkehub.v1', 'GkeHub');
-export const hubV1beta1Service = hubVersion('gkehub.v1beta1', 'GkeHubMembershipService');
+export const hubServices = [hubVersion('gkehub.v1', 'GkeHub'), hubVersion('gkehub.v1beta1', 'GkeHubMembershipService')];
