@@ -4,7 +4,7 @@ import { httpTransport } from '../../api/http-transport.ts';
 import { dataFolder } from '../data-folder.ts';
 import { serverUrl, type TargetOptions, targetName } from '../open-target.ts';
 import { readServerNote, type ServerNote } from '../server-note.ts';
-import { prepareTerraform, workspaceOf } from './terraform-state.ts';
+import { prepareTerraform, refuseStateFlags, workspaceOf } from './terraform-state.ts';
 import type { Trial, Variables } from './trial.ts';
 import { trialVariables } from './trial-variables.ts';
 
@@ -36,6 +36,7 @@ async function findServer(target: string, folder: string): Promise<ServerNote> {
 
 /** The changes to this process's environment that put clients into a trial with a server that is already running. */
 export async function joinTrial(settings: JoinSettings): Promise<Variables> {
+  refuseStateFlags([], process.env);
   const [target, data] = [targetName(settings.target), resolve(dataFolder(settings.data))];
   const server = await findServer(target, data);
   const workspace = workspaceOf(target === 'local' || readServerNote(data)?.url === server.url ? data : server.url);

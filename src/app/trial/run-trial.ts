@@ -6,7 +6,13 @@ import type { ServerOptions } from '../../server/start-server.ts';
 import { serveCloud } from '../serve-cloud.ts';
 import type { CloudSettings } from '../start-cloud.ts';
 import { runCommand } from './run-command.ts';
-import { prepareTerraform, removeWorkspace, terraformFolders, workspaceOf } from './terraform-state.ts';
+import {
+  prepareTerraform,
+  refuseStateFlags,
+  removeWorkspace,
+  terraformFolders,
+  workspaceOf,
+} from './terraform-state.ts';
 import type { Trial } from './trial.ts';
 import { trialVariables } from './trial-variables.ts';
 
@@ -27,6 +33,7 @@ export async function runTrial(
   settings: RunSettings,
   onReady: (url: string) => void,
 ): Promise<RunResult> {
+  refuseStateFlags(command, process.env);
   const unserved = new Map<string, number>();
   function onCall({ request, error }: CallRecord): void {
     if (error?.code === 'UNIMPLEMENTED' && request !== ROUTINE_PROBE)

@@ -28,6 +28,17 @@ export function terraformFolders(command: string[] = []): string[] {
   return ['.', ...command.flatMap((word) => /^--?chdir=(.+)/.exec(word)?.[1] ?? [])].map((folder) => resolve(folder));
 }
 
+/** Terraform's `-state` flag beats its workspace, so with it a trial would overwrite the real file. */
+export function refuseStateFlags(command: string[], env: Variables): void {
+  const defaults = Object.entries(env).flatMap(([name, value]) => (name.startsWith('TF_CLI_ARGS') ? [value] : []));
+  const given = /\b(?:terraform|tofu|terragrunt)\b(.*)/s.exec(command.join(' '))?.[1];
+  const flag = /(?:^|[\s"'])(--?state(?:-out)?)[=\s]/.exec([given, ...defaults].join(' '))?.[1];
+  if (flag)
+    throw new Error(
+      `Take ${flag} out of the command and of TF_CLI_ARGS: a trial keeps its own state, and that could overwrite a real one`,
+    );
+}
+
 function isNewer(source: string, copy: string): boolean {
   const [from, to] = [lstatSync(source), lstatSync(copy, { throwIfNoEntry: false })];
   return !to || from.isDirectory() || (from.isFile() && from.mtimeMs > to.mtimeMs);
