@@ -38,6 +38,10 @@ const CODES_BY_HTTP_STATUS: Record<number, ErrorCode> = {
   504: 'DEADLINE_EXCEEDED',
 };
 
+export function codeOfHttpStatus(httpStatus: number): ErrorCode {
+  return CODES_BY_HTTP_STATUS[httpStatus] ?? 'UNKNOWN';
+}
+
 export function toErrorBody(error: ApiError, style: ApiConventions['errors']): ErrorBody {
   const { message, code, details } = error;
   const reason = error.reason ?? LEGACY_REASONS[code] ?? 'backendError';
@@ -59,6 +63,6 @@ export function fromErrorBody(httpStatus: number, body: unknown): ApiError {
     errors,
     details,
   } = (body as ErrorBody | null | undefined)?.error ?? {};
-  const code = ERROR_CODES.find((known) => known === status) ?? CODES_BY_HTTP_STATUS[httpStatus] ?? 'UNKNOWN';
+  const code = ERROR_CODES.find((known) => known === status) ?? codeOfHttpStatus(httpStatus);
   return new ApiError(code, message, { httpStatus, reason: errors?.[0]?.reason, details });
 }

@@ -17,3 +17,13 @@ export function idIn(name: string, collection: string): string {
 
 export const projectOf = (name: string): string => idIn(name, 'projects');
 export const locationOf = (name: string): string => idIn(name, 'locations');
+
+/** A name or URL from after its project, which may be given by id or by number. */
+export function withinProject(name: string): string {
+  return name.replace(/^.*?projects\/[^/]+\//, '');
+}
+
+/** The relative name in a URL, whatever its host and version. Anything else is given back as it is. */
+export function relativeName(link: string): string {
+  return link.replace(/^(.*?\/)??projects\//, 'projects/');
+}

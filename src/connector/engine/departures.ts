@@ -1,10 +1,10 @@
+import { withinProject } from '../../api/resource-name.ts';
 import { isProjectNumber, parseName } from '../kinds/identity.ts';
 import type { Reference } from '../kinds/reference.ts';
 import { loadKinds } from '../kinds/registry.ts';
 import type { Linked, Managed } from './desired.ts';
 import type { Node } from './graph.ts';
 import type { Inventory } from './inventory.ts';
-import { withinProject } from './operation-shapes.ts';
 
 /** An object that is in the inventory and no longer in the files. */
 export interface Departed extends Managed, Node {

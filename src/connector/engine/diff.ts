@@ -69,7 +69,6 @@ function diffField(
   if (field.shape === 'map') {
     return Object.keys({ ...(wanted as JsonObject), ...(actual as JsonObject) }).flatMap((key) => {
       const [want, have] = [getPath(wanted, [key]), getPath(actual, [key])];
-      if (field.rule.foreignKey?.(key)) return [];
       return want === undefined || have === undefined
         ? changed(item, `${path}.${key}`, have, want)
         : diffItem(want, have, `${path}.${key}`);
@@ -99,10 +98,13 @@ function sameSet(wants: unknown[], haves: unknown[], same: (want: unknown, have:
 function sameScalar(field: SpecField, wanted: unknown, actual: unknown, context: DiffContext): boolean {
   if (sameJson(wanted, actual)) return true;
   const { schema, wire, rule } = field;
-  // An unspecified enum asks for the API's default, whatever that is.
-  if (wire?.type === 'enum' && isDefaultValue(schema, wire, wanted)) return true;
+  if (wire?.type === 'enum') {
+    // An unspecified enum asks for the API's default, whatever that is.
+    if (/UNSPECIFIED|UNKNOWN/.test(wanted as string) && !rule.presence) return true;
+    if (actual === undefined) return isDefaultValue(schema, wire, wanted);
+  }
   // Proto JSON leaves out false, zero and the empty string.
-  if (actual === undefined) return !wanted || (wire?.type === 'duration' && wanted === '0s');
+  if (actual === undefined) return (!wanted && !rule.presence) || (wire?.type === 'duration' && wanted === '0s');
   if (rule.ref) return sameName(wanted as string, actual as string, context.projectNumber);
   // A trip to the API's spelling and back gives the one in which the live value was read.
   if (rule.convert)

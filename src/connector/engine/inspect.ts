@@ -13,8 +13,9 @@ export interface Inspection {
 /** Reads a resource and plans for it. It writes nothing. */
 export async function inspect(desired: Desired, memory: Memory, session: Session): Promise<Inspection> {
   const observation = await observe(desired, session);
+  const found = observation.live ? undefined : await desired.kind.lookUp?.(desired, session.transport);
   const plan = await withProjectNumbers(session, (projectNumber) =>
-    planResource(desired, memory, observation, projectNumber),
+    planResource(found ? { ...desired, spec: found } : desired, memory, observation, projectNumber),
   );
   return { live: observation.live, plan };
 }

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from '../../api/json.ts';
 import { fieldsOf, type Schema } from '../../api/schema.ts';
-import { kindFields, type SpecFields } from '../kinds/kind-fields.ts';
+import { kindFields, type SpecFields, type ValueType } from '../kinds/kind-fields.ts';
 import { apiToSpec, mapItems } from '../kinds/mapping.ts';
 import type { Managed } from './desired.ts';
 
@@ -31,12 +31,14 @@ export function mergeLiveSpec({ kind, identity }: Managed, written: JsonObject, 
   return { ...fillGaps(fields, written, apiToSpec(fields, live, identity)), resourceID: identity.id };
 }
 
+const ZEROS: Partial<Record<ValueType, unknown>> = { boolean: false, integer: 0, string: '' };
+
 function fillGaps(fields: SpecFields, written: JsonObject, actual: JsonObject): JsonObject {
   const merged = { ...written };
   for (const [name, value] of Object.entries(actual)) {
     const field = fields.get(name)!;
     const own = field.rule.output ? undefined : written[name];
-    if (field.type === 'secret' || field.rule.hidden) continue;
+    if (field.type === 'secret' || field.rule.hidden || field.rule.writtenOnly) continue;
     if (field.type === 'block' && field.shape === 'one')
       merged[name] = fillGaps(field.fields, isObject(own) ? own : {}, value as JsonObject);
     else {
@@ -47,6 +49,10 @@ function fillGaps(fields: SpecFields, written: JsonObject, actual: JsonObject): 
           return field.type === 'reference' ? { external: item } : item;
         });
     }
+  }
+  // Proto JSON leaves out false and zero, which a manifest may have to state.
+  for (const { name, rule, type, shape } of fields.values()) {
+    if (rule.required && !rule.identity) merged[name] ??= shape === 'list' ? [] : ZEROS[type];
   }
   return merged;
 }

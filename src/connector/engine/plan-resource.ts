@@ -51,7 +51,7 @@ function planUpdate(
 ): ResourcePlan {
   const { kind, spec, identity } = desired;
   const fields = kindFields(kind).spec;
-  const differences = diffSpec(fields, spec, apiToSpec(fields, live, identity), {
+  const differences = diffSpec(fields, spec, apiToSpec(fields, live, identity, spec), {
     spec,
     live,
     identity,
@@ -91,9 +91,11 @@ function planUpdate(
   if (!pathsOf.size) return plan;
 
   const shared = { ...desired, live, body: toBody(desired, labels), merged: toBody(desired, labels, live) };
+  const specPathsOf = (update: Update<JsonObject>): string[] =>
+    differences.filter(({ field }) => field.update === update).map(({ path }) => path);
   const due = kind.updates.flatMap((update): [Update<JsonObject>, UpdateContext<JsonObject>][] => {
     const paths = pathsOf.get(update);
-    return paths ? [[update, { ...shared, paths: [...paths] }]] : [];
+    return paths ? [[update, { ...shared, paths: [...paths], specPaths: specPathsOf(update) }]] : [];
   });
   plan.refusals.push(...due.flatMap(([update, context]) => update.refuse?.(context) ?? []));
   plan.notes.push(...new Set(due.flatMap(([update, context]) => update.note?.(context) ?? [])));

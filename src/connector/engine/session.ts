@@ -1,8 +1,9 @@
 import { ApiError } from '../../api/api-error.ts';
+import { withinProject } from '../../api/resource-name.ts';
 import type { Transport } from '../../api/transport.ts';
 import type { Managed } from './desired.ts';
 import { isTransient } from './outcome.ts';
-import { type PendingOperation, shapeOf, withinProject } from './operation-shapes.ts';
+import { type PendingOperation, shapeOf } from './operation-shapes.ts';
 
 /** A cloud, with the look-ups that many objects share made once. A host that runs for long opens a new one now and then. */
 export interface Session {

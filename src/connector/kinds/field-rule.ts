@@ -23,12 +23,16 @@ export interface FieldRule {
   createOnly?: true;
   /** Sent at creation when the manifest has no value. */
   default?: unknown;
-  /** The block means something even when it is empty. */
+  /** Never copied from the cloud into a spec: the cloud moves it, or another field says the same. */
+  writtenOnly?: true;
+  /** It means something even when it is an empty block, `false` or an unspecified enum. */
   presence?: true;
   /** The list's order means nothing. */
   set?: true;
-  /** Keys of a map that the cloud adds: they are kept, and never compared. */
+  /** Entries of a map or list that the cloud adds: they are kept, and compared only if the manifest has them too. */
   foreignKey?: (key: string) => boolean;
+  /** The field that holds an item's key, in a list with `foreignKey`. */
+  keyedBy?: string;
 
   /** `{name, namespace}` or `{external}` in the manifest, and a string in the API. A trailing `Ref` is dropped there. */
   ref?: Reference;
@@ -36,11 +40,13 @@ export interface FieldRule {
   secret?: true;
   /** Never shown. */
   hidden?: true;
-  /** The variable of the kind's `name` that it gives, or `parent` for a reference that gives all but the id. */
+  /** The variable of the kind's `name` that it gives, `parent` for a reference that gives all but the id, or `prefix` for the id's start. */
   identity?: string;
 
   /** Where the manifest's type is not the API's. */
   type?: 'string' | 'integer' | 'number' | 'boolean' | 'any';
+  /** The values that it takes, where the API's schema lists none. */
+  values?: string[];
   /** Where the manifest has a list and the API one item, or the reverse. */
   list?: boolean;
   /** The API has no such field: the kind's hooks give and take it under this name. Typed by `type`, `ref` or `like`. */

@@ -10,6 +10,11 @@ export function isZone(location: string): boolean {
   return /\d-[a-z]$/.test(location);
 }
 
+/** The region of a zone, or a region itself. */
+export function regionOf(location: string): string {
+  return isZone(location) ? location.slice(0, -2) : location;
+}
+
 export function formatName(pattern: NamePattern, identity: Identity): string {
   const chosen =
     typeof pattern === 'string' ? pattern : pattern[isZone(identity.location ?? '') ? 'zonal' : 'regional'];

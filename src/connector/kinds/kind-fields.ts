@@ -1,5 +1,6 @@
 import { type Field, fieldsOf, findField, findMethod, type Schema } from '../../api/schema.ts';
 import type { FieldRule, FieldTable } from './field-rule.ts';
+import { apiPath, nest } from './field-table.ts';
 import type { Kind, Update } from './kind.ts';
 
 export type ValueType = 'string' | 'integer' | 'number' | 'boolean' | 'any' | 'block' | 'reference' | 'secret';
@@ -23,6 +24,8 @@ export interface SpecField {
   schema: Schema;
   /** The values that it takes, if the API lists them. */
   values?: string[];
+  /** The places, beside `api`, of the fields that the API doesn't take together with it. */
+  rivals: string[][];
   /** The update that changes it. Without one it is immutable. */
   update?: Update<Record<string, unknown>>;
 }
@@ -86,12 +89,19 @@ function compileKind(kind: Kind): KindFields {
     return field;
   }
 
+  function rivalsOf({ name, oneof }: Field, message: string | undefined, api: string[]): string[][] {
+    const above = api.slice(0, -1);
+    return fieldsOf(schema, wireAt(message, above, name)?.of ?? message!)
+      .filter((other) => other.oneof === oneof && other.name !== name)
+      .map((other) => [...above, other.name]);
+  }
+
   function compileField(name: string, rule: FieldRule, parent: Parent): SpecField {
     const path = join(parent.path, name);
-    const api = (rule.api ?? (rule.ref ? name.replace(/Ref$/, '') : name)).split('.').filter(Boolean);
+    const api = apiPath(name, rule).split('.').filter(Boolean);
     const inApi = !rule.virtual && !rule.identity;
     const wire = inApi ? wireAt(parent.message, api, path) : wireAt(method.response, rule.like?.split('.') ?? [], path);
-    const shape = wire?.map ? 'map' : (rule.list ?? wire?.repeated) ? 'list' : 'one';
+    const shape = wire?.map && !rule.list ? 'map' : (rule.list ?? wire?.repeated) ? 'list' : 'one';
     const ownType = rule.ref ? 'reference' : rule.secret ? 'secret' : rule.fields ? 'block' : rule.type;
     const type = ownType ?? (wire && TYPES[wire.type]) ?? 'string';
     const maskPath = parent.inCollection ? parent.maskPath : join(parent.maskPath, ...api);
@@ -120,7 +130,8 @@ function compileKind(kind: Kind): KindFields {
       maskPath,
       wire: inApi ? wire : undefined,
       schema,
-      values: listsValues ? Object.keys(schema.enums[wire.of!]!) : undefined,
+      values: listsValues ? Object.keys(schema.enums[wire.of!]!) : rule.values,
+      rivals: inApi && wire?.oneof ? rivalsOf(wire, parent.message, api) : [],
       update: immutable ? undefined : update,
     };
   }
@@ -128,7 +139,7 @@ function compileKind(kind: Kind): KindFields {
   function compileTable(table: FieldTable, parent: Parent): SpecFields {
     const rules = nest(table);
     if (rules.delete('*')) {
-      const mapped = new Set([...rules].map(([name, rule]) => rule.api ?? name.replace(/Ref$/, '')));
+      const mapped = new Set([...rules].map(([name, rule]) => apiPath(name, rule)));
       if (!parent.path) mapped.add('name').add(kind.labels ?? '');
       for (const { name, outputOnly } of fieldsOf(schema, parent.message!)) {
         if (!mapped.has(name) && !rules.has(name) && (parent.outputs || !outputOnly)) rules.set(name, {});
@@ -143,20 +154,4 @@ function compileKind(kind: Kind): KindFields {
   const strays = [...unmatched].filter((path) => path !== '*' && path !== 'labels');
   if (strays.length) throw new Error(`${kind.kind} has updates for ${strays.join(', ')}, which its spec lacks`);
   return { schema, message: method.response, spec, status: compileTable(kind.status, { ...root, outputs: true }) };
-}
-
-/** One level of a table: dotted keys become the `fields` of their first part. */
-function nest(table: FieldTable): Map<string, FieldRule> {
-  const rules = new Map<string, FieldRule>();
-  const add = (name: string, rule: FieldRule): void => {
-    const earlier = rules.get(name);
-    const fields = (earlier?.fields ?? rule.fields) && { ...earlier?.fields, ...rule.fields };
-    rules.set(name, { ...earlier, ...rule, fields });
-  };
-  for (const [key, rule] of Object.entries(table)) {
-    const dot = key.indexOf('.');
-    if (dot >= 0) add(key.slice(0, dot), { fields: { [key.slice(dot + 1)]: rule } });
-    else for (const name of key.replace(/[{} ]/g, '').split(',')) add(name, rule);
-  }
-  return rules;
 }

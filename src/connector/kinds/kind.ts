@@ -39,6 +39,8 @@ export interface UpdateContext<Live> extends CreateContext<Live> {
   merged: Live;
   /** The API paths, down to the first list or map, of this update's fields that differ. */
   paths: string[];
+  /** What differs, as the plan spells it: `spec.networkInterface[0].stackType`. */
+  specPaths: string[];
 }
 
 export interface LiveContext<Live> extends Subject {
@@ -91,10 +93,12 @@ export interface Kind<Live = JsonObject> {
   prepare?(context: Subject & { spec: JsonObject }, report: (specPath: string, message: string) => void): void;
   /** Reads it, where `get` alone will not do. `spec` is absent when it is read to be deleted. */
   read?(subject: Subject & { spec?: JsonObject }, transport: Transport): Promise<Live | undefined>;
+  /** The spec to create it from, where a value has more than one reading and only the cloud can tell which. */
+  lookUp?(subject: Subject & { spec: JsonObject }, transport: Transport): Promise<JsonObject>;
   /** Adds the virtual fields to what was read, without changing its argument. */
   fromApi?(live: Live): Live;
   /** Moves virtual fields to where the API has them, in place. Those outside lists are then removed. */
-  toApi?(body: Live, subject: Subject): void;
+  toApi?(body: Live, subject: Subject & { spec: JsonObject }): void;
   /** It can be read, yet counts as absent. */
   isDeleted?(live: Live): boolean;
   /** `busy` is waited out; `failed` fails the object once no update is left to try. */

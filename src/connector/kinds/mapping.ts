@@ -14,8 +14,10 @@ export function mapItems(
   return Object.fromEntries(Object.entries(value as JsonObject).map(([key, item]) => [key, change(item, key)]));
 }
 
-/** Lays a resolved spec over API JSON, in place. Blocks merge; lists and maps are replaced. */
+/** Lays a resolved spec over API JSON, in place. Blocks merge; lists, maps and a oneof's choice are replaced. */
 export function specToApi(fields: SpecFields, spec: JsonObject, identity: Identity, body: JsonObject = {}): JsonObject {
+  for (const name of Object.keys(spec))
+    for (const rival of fields.get(name)?.rivals ?? []) setPath(body, rival, undefined);
   for (const [name, value] of Object.entries(spec)) {
     const field = fields.get(name);
     if (!field || field.rule.identity || field.rule.output) continue;
@@ -23,9 +25,11 @@ export function specToApi(fields: SpecFields, spec: JsonObject, identity: Identi
     const base = field.shape === 'one' && isObject(current) ? current : undefined;
     let mapped = mapItems(field, value, (item) => itemToApi(field, item, identity, base));
     if (!field.api.length) continue;
-    if (field.rule.foreignKey && isObject(current)) {
-      const foreign = Object.entries(current).filter(([key]) => field.rule.foreignKey?.(key));
-      mapped = { ...Object.fromEntries(foreign), ...(mapped as JsonObject) };
+    if (field.rule.foreignKey && current) {
+      const foreign = pickEntries(field, current, mapped, 'foreign');
+      mapped = Array.isArray(foreign)
+        ? [...(mapped as unknown[]), ...foreign]
+        : { ...foreign, ...(mapped as JsonObject) };
     }
     if (field.wire && Array.isArray(mapped) !== Boolean(field.wire.repeated) && field.type !== 'any') {
       mapped = Array.isArray(mapped) ? mapped[0] : [mapped];
@@ -33,6 +37,15 @@ export function specToApi(fields: SpecFields, spec: JsonObject, identity: Identi
     setPath(body, field.api, mapped);
   }
   return body;
+}
+
+/** The entries of a live map or list that the cloud added and the manifest lacks, or else all the others. */
+function pickEntries({ rule }: SpecField, live: unknown, written: unknown, side: 'foreign' | 'own'): object {
+  const keyOf = (item: unknown): string => getPath(item, [rule.keyedBy!]) as string;
+  const named = new Set(Array.isArray(written) ? written.map(keyOf) : Object.keys(written ?? {}));
+  const picks = (key: string): boolean => (rule.foreignKey!(key) && !named.has(key)) === (side === 'foreign');
+  if (Array.isArray(live)) return live.filter((item) => picks(keyOf(item)));
+  return Object.fromEntries(Object.entries(live as JsonObject).filter(([key]) => picks(key)));
 }
 
 function itemToApi(field: SpecField, item: unknown, identity: Identity, base?: JsonObject): unknown {
@@ -43,8 +56,11 @@ function itemToApi(field: SpecField, item: unknown, identity: Identity, base?: J
   return canonicalScalar(field.schema, wire, typeof item === 'number' ? String(item) : item) ?? item;
 }
 
-/** The reverse of `specToApi`: API JSON in the manifest's shape, with references as canonical strings. */
-export function apiToSpec(fields: SpecFields, live: JsonObject, identity: Identity): JsonObject {
+/**
+ * The reverse of `specToApi`: API JSON in the manifest's shape, with references as canonical strings. Entries that the
+ * cloud added are left out, unless the `written` spec has them.
+ */
+export function apiToSpec(fields: SpecFields, live: JsonObject, identity: Identity, written?: unknown): JsonObject {
   const spec: JsonObject = {};
   for (const field of fields.values()) {
     let value = field.rule.identity ? undefined : getPath(live, field.api);
@@ -52,18 +68,17 @@ export function apiToSpec(fields: SpecFields, live: JsonObject, identity: Identi
       value = Array.isArray(value) ? value[0] : [value];
     }
     if (value == null) continue;
-    if (field.rule.foreignKey) {
-      value = Object.fromEntries(Object.entries(value).filter(([key]) => !field.rule.foreignKey?.(key)));
-    }
-    const mapped = mapItems(field, value, (item) => itemToSpec(field, item, identity));
+    const own = getPath(written, [field.name]);
+    if (field.rule.foreignKey) value = pickEntries(field, value, own, 'own');
+    const mapped = mapItems(field, value, (item) => itemToSpec(field, item, identity, own));
     if (field.api.length || Object.keys(mapped as JsonObject).length) spec[field.name] = mapped;
   }
   return spec;
 }
 
-function itemToSpec(field: SpecField, apiItem: unknown, identity: Identity): unknown {
+function itemToSpec(field: SpecField, apiItem: unknown, identity: Identity, written: unknown): unknown {
   const { rule, type } = field;
-  if (type === 'block') return apiToSpec(field.fields, apiItem as JsonObject, identity);
+  if (type === 'block') return apiToSpec(field.fields, apiItem as JsonObject, identity, written);
   const item = rule.convert ? rule.convert.fromApi(apiItem, identity) : apiItem;
   if (typeof item === 'number') return type === 'string' ? String(item) : item;
   if (typeof item !== 'string' || item === '') return item;

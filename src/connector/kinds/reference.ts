@@ -29,7 +29,16 @@ export const keyRingReference: Reference = {
   canonical: (value) => value.replace(/^([^/]+)\/([^/]+)\/([^/]+)$/, 'projects/$1/locations/$2/keyRings/$3'),
 };
 
-export const cryptoKeyReference: Reference = { kind: 'KMSCryptoKey', canonical: (value) => value.replace(/^\//, '') };
+/** Compute names the version of the key that it used. */
+export const cryptoKeyReference: Reference = {
+  kind: 'KMSCryptoKey',
+  canonical: (value) => value.replace(/^\/|\/cryptoKeyVersions\/\d+$/g, ''),
+};
+
+/** For a target whose value is passed on as it is written. */
+export function plainReference(kind: string): Reference {
+  return { kind, canonical: (value) => value };
+}
 
 /** Takes a full name, or the id of a resource in the same project and location. */
 export function locatedReference(kind: string, collection: string): Reference {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { JsonObject } from '../../api/json.ts';
 import { parentName, shortName } from '../../api/resource-name.ts';
 import type { Desired } from '../engine/desired.ts';
@@ -104,6 +105,11 @@ type ResolveReference = (
   path: YamlPath,
 ) => string | undefined;
 
+/** The same at every run, as the cloud is the only state. */
+function stableSuffix({ namespace, name }: ObjectName): string {
+  return createHash('sha256').update(`${namespace}/${name}`).digest('hex').slice(0, 8);
+}
+
 function identify(
   manifest: Manifest,
   project: string | undefined,
@@ -122,6 +128,7 @@ function identify(
     if (variable && required && value === undefined) return undefined;
     if (!variable || value === undefined) continue;
     if (variable === 'parent') parent = field;
+    else if (variable === 'prefix') identity.id = `${value as string}${stableSuffix(metadata)}`;
     else {
       const text = ref ? resolve(ref, value as WrittenReference, identity, ['spec', field.name]) : (value as string);
       if (text === undefined) return undefined;
