@@ -28,6 +28,11 @@ addEnvCommand(program);
 addClockCommand(program);
 addConfigCommand(program);
 
+// A reader such as `head` may leave before the output ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {
