@@ -24,9 +24,11 @@ export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }
   const results = await walkGraph(objects, async (object, before: ObjectResult[]) =>
     run.finish(await applyOne(object, before, run)),
   );
+  const left = departed.map(leftTheFiles);
+  if (!prune) return [...results, ...left];
   // What has left may be what a failed object was meant to replace.
-  const pruning = prune && !blockedBy(results);
-  return [...results, ...(pruning ? await deleteResources(departed, run) : departed.map(leftTheFiles))];
+  const notes = ['not pruned, because part of the apply failed'];
+  return [...results, ...(blockedBy(results) ? left.map((result) => ({ ...result, notes })) : await deleteResources(departed, run))];
 }
 
 async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promise<ObjectResult> {

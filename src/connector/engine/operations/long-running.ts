@@ -7,7 +7,7 @@ interface LongRunningOperation {
   name?: string;
   done?: boolean;
   error?: Status;
-  metadata?: { target?: string; statusMessage?: string; statusReason?: string; warnings?: string[] };
+  metadata?: { target?: string; verb?: string; statusMessage?: string; statusReason?: string; warnings?: string[] };
 }
 
 export const longRunning: OperationShape = {
@@ -16,7 +16,7 @@ export const longRunning: OperationShape = {
     name,
     done,
     error: error && ApiError.fromStatus(error),
-    activity: metadata?.statusMessage,
+    activity: metadata?.statusMessage ?? (metadata?.verb && `${metadata.verb} in progress`),
     warnings: metadata?.warnings,
   }),
   fetch: (transport, api, name) => callMethod(transport, `${api}/Operations.GetOperation`, { name }),
