@@ -138,6 +138,16 @@ test('the project comes from the reference, the annotation, the Namespace and th
   expect(objects.map(({ identity }) => identity.project)).toEqual(['referred', 'own', 'teams', 'flag', 'teams']);
 });
 
+test.each(['2026-01-15 00:30:00+09:00', '2026-01-15T00:30:00+0900', '2026-01-15 00:30:00 +0900'])(
+  'the time %s is understood',
+  async (startTime) => {
+    const [{ spec }] = await read([
+      edgeCluster('c', { maintenancePolicy: { window: { recurringWindow: { window: { startTime } } } } }),
+    ]);
+    expect(spec.maintenancePolicy.window.recurringWindow.window.startTime).toBe('2026-01-15T00:30:00+09:00');
+  },
+);
+
 test('on Google no project is assumed', async () => {
   expect(await faults([keyRing('r')], { target: 'google' })).toEqual([expect.stringContaining('names no project')]);
 });

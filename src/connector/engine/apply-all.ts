@@ -28,7 +28,10 @@ export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }
   if (!prune) return [...results, ...left];
   // What has left may be what a failed object was meant to replace.
   const notes = ['not pruned, because part of the apply failed'];
-  return [...results, ...(blockedBy(results) ? left.map((result) => ({ ...result, notes })) : await deleteResources(departed, run))];
+  return [
+    ...results,
+    ...(blockedBy(results) ? left.map((result) => ({ ...result, notes })) : await deleteResources(departed, run)),
+  ];
 }
 
 async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promise<ObjectResult> {

@@ -86,13 +86,14 @@ function parseScalar(type: string, text: string): unknown {
     return Number.isSafeInteger(Number(text)) ? Number(text) : text;
   }
   if (type === 'number') return text.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined;
-  return text;
+  // YAML's own spelling of a time, and that of `date`, mean the same as RFC 3339's.
+  return type === 'timestamp' ? text.replace(/^(.{10}) /, '$1T').replace(/ ?([+-]\d\d):?(\d\d)$/, '$1:$2') : text;
 }
 
 function checkScalar(field: SpecField, item: unknown, path: YamlPath, report: Report): unknown {
   const { type, wire, rule, values } = field;
   const text = asText(item);
-  const value = text === undefined ? undefined : parseScalar(type, text);
+  const value = text === undefined ? undefined : parseScalar(wire?.type === 'timestamp' ? wire.type : type, text);
   const found = rule.hidden ? '' : `, and is ${describeValue(item)}`;
   if (text === undefined || value === undefined) report(path, `must be ${EXPECTED[type]}${found}`);
   else if (values && !values.includes(text)) report(path, `cannot be "${text}"${didYouMean(text, values)}`);

@@ -28,6 +28,10 @@ test('bad syntax and repeated keys are refused by line', () => {
   expect(() => values('a: 1\nb: 1\na: 2')).toThrow(/^a\.yaml:3: duplicated/);
 });
 
+test('a no-break space pasted from a web page is named as the cause', () => {
+  expect(() => values('a: 1\nb:\u00A02\nc: 3')).toThrow('line 2 has a no-break space');
+});
+
 test('aliases that expand without bound are refused', () => {
   const levels = Array.from({ length: 40 }, (_, n) => `l${n + 1}: &l${n + 1} [*l${n}, *l${n}]`);
   expect(() => values(['l0: &l0 x', ...levels].join('\n'))).toThrow(/aliases expand/);

@@ -42,9 +42,15 @@ export function readYaml(text: string, file: string): YamlDocument[] {
       .filter(({ value }) => value != null);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const message = text.includes('\0') ? 'the file is not UTF-8 text; save it as UTF-8' : error.reason;
-    throw new InputError([{ file, line: error.mark && error.mark.line + 1, message }]);
+    throw new InputError([{ file, line: error.mark && error.mark.line + 1, message: explain(error, text) }]);
   }
+}
+
+/** The parser's reason, with the likely cause where that cannot be seen in an editor. */
+function explain({ reason }: YAMLException, text: string): string {
+  if (text.includes('\0')) return 'the file is not UTF-8 text; save it as UTF-8';
+  const line = text.split('\n').findIndex((candidate) => /(^ *|:)\u00A0/.test(candidate)) + 1;
+  return line ? `${reason}; line ${line} has a no-break space where YAML needs a plain one` : reason;
 }
 
 function lossless<T>(tag: ScalarTagDefinition<T>): ScalarTagDefinition<T> {
