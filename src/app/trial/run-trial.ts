@@ -1,20 +1,10 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
 import type { CallRecord } from '../../server/call-record.ts';
 import type { ServerOptions } from '../../server/start-server.ts';
 import { serveCloud } from '../serve-cloud.ts';
 import type { CloudSettings } from '../start-cloud.ts';
+import { type OpenTrial, openTrial } from './open-trial.ts';
 import { runCommand } from './run-command.ts';
-import {
-  prepareTerraform,
-  refuseStateFlags,
-  removeWorkspace,
-  terraformFolders,
-  workspaceOf,
-} from './terraform-state.ts';
 import type { Trial } from './trial.ts';
-import { trialVariables } from './trial-variables.ts';
 
 export type RunSettings = CloudSettings & ServerOptions & Pick<Trial, 'allow' | 'project'>;
 
@@ -33,26 +23,19 @@ export async function runTrial(
   settings: RunSettings,
   onReady: (url: string) => void,
 ): Promise<RunResult> {
-  refuseStateFlags(command, process.env);
   const unserved = new Map<string, number>();
   function onCall({ request, error }: CallRecord): void {
     if (error?.code === 'UNIMPLEMENTED' && request !== ROUTINE_PROBE)
       unserved.set(request, (unserved.get(request) ?? 0) + 1);
   }
   const server = await serveCloud({ ...settings, onCall });
-  const data = resolve(settings.data ?? mkdtempSync(join(tmpdir(), 'slipway-run-')));
-  const trial = { ...settings, ...server, folder: join(data, 'clients'), workspace: workspaceOf(data) };
-  const folders = terraformFolders(command);
+  let trial: OpenTrial | undefined;
   try {
-    for (const folder of folders) prepareTerraform(folder, trial.workspace, process.env);
-    const env = { ...process.env, ...trialVariables(trial, process.env), SLIPWAY_DATA: data };
+    trial = openTrial({ ...settings, ...server }, command);
     onReady(server.url);
-    return { exitCode: await runCommand(command, env), unserved };
+    return { exitCode: await runCommand(command, trial.env), unserved };
   } finally {
     await server.close();
-    if (settings.data === undefined) {
-      rmSync(data, { recursive: true, force: true });
-      for (const folder of folders) removeWorkspace(folder, trial.workspace);
-    }
+    trial?.close();
   }
 }

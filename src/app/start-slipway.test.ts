@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { startSlipway } from './start-slipway.ts';
+
+const RINGS = '/cloudkms/v1/projects/demo-project/locations/us/keyRings';
+
+test('clouds that run at once do not see each other', async () => {
+  const clouds = await Promise.all(Array.from({ length: 20 }, () => startSlipway()));
+  for (const { close } of clouds) onTestFinished(close);
+  await Promise.all(clouds.map(({ url }, at) => fetch(`${url}${RINGS}?keyRingId=ring-${at}`, { method: 'POST' })));
+  for (const [at, { url }] of clouds.entries()) {
+    const { keyRings } = await (await fetch(url + RINGS)).json();
+    expect(keyRings.map(({ name }) => name.split('/').at(-1))).toEqual([`ring-${at}`]);
+  }
+});
+
+test('its environment holds no real credentials or project, and closing leaves nothing', async () => {
+  vi.stubEnv('GOOGLE_CREDENTIALS', 'real').stubEnv('GOOGLE_PROJECT', 'production');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const slipway = await startSlipway();
+  const { env, url } = slipway;
+  expect(env).toMatchObject({ SLIPWAY_URL: url, GOOGLE_PROJECT: 'demo-project', GOOGLE_CREDENTIALS: undefined });
+  expect(process.env.GOOGLE_CREDENTIALS).toBe('real');
+  expect(existsSync(env.GOOGLE_APPLICATION_CREDENTIALS)).toBe(true);
+
+  await Promise.all([slipway.close(), slipway.close()]);
+  expect(existsSync(env.SLIPWAY_DATA)).toBe(false);
+  await expect(fetch(url + RINGS)).rejects.toThrow('fetch failed');
+  expect(() => slipway.env).toThrow('is closed');
+});

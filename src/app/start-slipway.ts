@@ -1,0 +1,67 @@
+import { DEMO_PROJECT } from '../cloud/world/built-in-world.ts';
+import { serveCloud } from './serve-cloud.ts';
+import { type OpenTrial, openTrial } from './trial/open-trial.ts';
+
+export interface SlipwayOptions {
+  /** How long operations take: no time (the default), until the clock is advanced, Google's time, or N times faster. */
+  pace?: 'instant' | 'manual' | 'real' | number;
+  /** The path of a file with your own projects, zones, machines and versions. */
+  config?: string;
+  /** The clients' default project. By default `demo-project`. */
+  project?: string;
+  /** Hosts that programs started with `env` may still reach. */
+  allow?: string[];
+}
+
+/** For the constructor of a `@google-cloud/*` client, which then speaks REST to this cloud and seeks no credentials. */
+export interface ClientOptions {
+  apiEndpoint: string;
+  port: number;
+  protocol: 'http';
+  fallback: true;
+  apiKey: string;
+  projectId: string;
+}
+
+export interface Slipway {
+  /** Such as `http://127.0.0.1:40123`, for REST and gRPC. */
+  readonly url: string;
+  readonly project: string;
+  /** The whole environment for a child process, as `slipway run` gives it: endpoints, made-up credentials, its own state. */
+  readonly env: Record<string, string | undefined>;
+  readonly clientOptions: ClientOptions;
+  /** Stops the server and forgets the cloud. */
+  close(this: void): Promise<void>;
+}
+
+/** Starts a cloud of its own in this process's memory, served on a free loopback port. */
+export async function startSlipway({
+  pace,
+  config,
+  project = DEMO_PROJECT.id,
+  allow = [],
+}: SlipwayOptions = {}): Promise<Slipway> {
+  const server = await serveCloud({ pace: pace?.toString(), config });
+  const { url } = server;
+  const { hostname, port } = new URL(url);
+  let trial: OpenTrial | undefined;
+  let closed: Promise<void> | undefined;
+  return {
+    url,
+    project,
+    // It needs files, which most tests can do without.
+    get env() {
+      if (closed) throw new Error(`The cloud at ${url} is closed`);
+      return (trial ??= openTrial({ url, project, allow })).env;
+    },
+    clientOptions: {
+      apiEndpoint: hostname,
+      port: Number(port),
+      protocol: 'http',
+      fallback: true,
+      apiKey: 'slipway',
+      projectId: project,
+    },
+    close: () => (closed ??= server.close().finally(() => trial?.close())),
+  };
+}
