@@ -132,6 +132,25 @@ export const apis: ApiSource[] = [
     packed: ['OperationMetadata'],
   },
   {
+    // gcloud finds a membership's location through v1beta, whose published proto has no memberships.
+    id: 'gkehub.v1beta',
+    package: 'google.cloud.gkehub.v1',
+    files: ['google/cloud/gkehub/v1/service.proto'],
+    services: [],
+    mixins: [
+      {
+        file: 'google/cloud/gkehub/v1/service.proto',
+        service: 'google.cloud.gkehub.v1.GkeHub',
+        routes: {
+          ListMemberships: ['GET /v1beta/{parent=projects/*/locations/*}/memberships'],
+          GetMembership: [`GET /v1beta/{name=${MEMBERSHIP}}`],
+        },
+      },
+    ],
+    overlay: 'overlay/gkehub.v1.proto',
+    grpc: false,
+  },
+  {
     id: 'gkehub.v1beta1',
     package: 'google.cloud.gkehub.v1beta1',
     files: ['google/cloud/gkehub/v1beta1/membership.proto'],

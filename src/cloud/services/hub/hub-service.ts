@@ -28,4 +28,7 @@ function hubVersion(api: 'gkehub.v1' | 'gkehub.v1beta1', service: 'GkeHub' | 'Gk
   });
 }
 
-export const hubServices = [hubVersion('gkehub.v1', 'GkeHub'), hubVersion('gkehub.v1beta1', 'GkeHubMembershipService')];
+export const hubServices: Service[] = [
+  { ...hubVersion('gkehub.v1', 'GkeHub'), subsets: ['gkehub.v1beta'] },
+  hubVersion('gkehub.v1beta1', 'GkeHubMembershipService'),
+];
