@@ -263,3 +263,14 @@ test('get tells a resource that is missing, ready, out of date or stuck', async 
   expect(await reason({ defaultMaxPodsPerNode: 64 })).toBe('OutOfDate');
   expect(await reason({ controlPlane: { local: {} } })).toBe('UpdateFailed');
 });
+
+test('one protected object stops a whole deletion, even after it has left the files', async () => {
+  const { connector } = setUp();
+  const guarded = [edgePool('workers'), edgeCluster('store', {}, { annotations: { 'slipway.dev/protect': 'true' } })];
+  await connector.apply(guarded);
+  const refused = { store: expect.stringContaining('it is protected'), workers: expect.stringContaining('not tried') };
+  expect(outcomes(await connector.planDeletion(guarded))).toEqual(refused);
+  expect(outcomes(await connector.delete(guarded))).toEqual(refused);
+  expect(connector.writes).toEqual([]);
+  expect(outcomes(await connector.apply([keyRing('ring')], { prune: true }))).toEqual({ ...refused, ring: 'create' });
+});

@@ -1,4 +1,4 @@
-import { DELETION_POLICY } from '../manifests/annotations.ts';
+import { DELETION_POLICY, PROTECT } from '../manifests/annotations.ts';
 import { deleteResources } from './delete-all.ts';
 import { findDepartures } from './departures.ts';
 import type { Linked } from './desired.ts';
@@ -65,7 +65,7 @@ function toEntry(
 ): InventoryEntry | undefined {
   if (!name && !followUps?.length) return undefined;
   const forDeletion = Object.entries(annotations).filter(
-    ([key]) => key === DELETION_POLICY || Object.hasOwn(kind.annotations ?? {}, key),
+    ([key]) => key === DELETION_POLICY || key === PROTECT || Object.hasOwn(kind.annotations ?? {}, key),
   );
   return {
     name,

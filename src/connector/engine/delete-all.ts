@@ -1,20 +1,22 @@
-import { deleteStep, isAbandoned } from './delete-step.ts';
+import { deleteStep, isAbandoned, isProtected } from './delete-step.ts';
 import type { Departed } from './departures.ts';
 import type { Linked } from './desired.ts';
 import { reversed, walkGraph } from './graph.ts';
 import type { Memory } from './memory.ts';
-import { chooseForDeletion, deletionNotes, stillInUse } from './plan-all.ts';
+import { chooseForDeletion, deletionNotes, refuseProtected, stillInUse } from './plan-all.ts';
 import { blockedBy, type ObjectResult, type Run } from './run.ts';
 
 /** Deletes every object's resource, and with `prune` those that have left the files. */
 export async function deleteAll(objects: Linked[], { prune }: { prune?: boolean }, run: Run): Promise<ObjectResult[]> {
   const { doomed, left, renamed } = await chooseForDeletion(objects, prune, run);
-  for (const key of renamed) run.inventory.set(key, undefined);
+  if (!doomed.some(isProtected)) for (const key of renamed) run.inventory.set(key, undefined);
   return [...(await deleteResources(doomed, run)), ...left];
 }
 
 /** Each goes after those that depend on it. */
-export function deleteResources(resources: Departed[], run: Run): Promise<ObjectResult[]> {
+export async function deleteResources(resources: Departed[], run: Run): Promise<ObjectResult[]> {
+  const refused = refuseProtected(resources);
+  if (refused) return refused;
   return walkGraph(reversed(resources), async (resource, before: ObjectResult[]) =>
     run.finish(await deleteOne(resource, before, run)),
   );

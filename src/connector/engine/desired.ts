@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../api/json.ts';
+import type { Transport } from '../../api/transport.ts';
 import type { Kind, Subject } from '../kinds/kind.ts';
 import type { Reference } from '../kinds/reference.ts';
 import type { Node } from './graph.ts';
@@ -10,12 +11,25 @@ export interface Managed extends Subject {
   key: string;
 }
 
+/** From the top of a manifest, into `spec` or `metadata.labels`. `*` stands for every key or item. */
+export type FieldPath = readonly (string | number)[];
+
 /** What a resource should be. Manifests, the operator and Pulumi programs all come down to this. */
 export interface Desired extends Managed {
   /** In the manifest's shape, with references and secrets as strings, and without identity and output fields. */
   spec: JsonObject;
   /** The labels to set. Others are left alone, unless the memory says that they were ours. */
   labels: Record<string, string>;
+  /** It is imported, so it is never created. */
+  mustExist?: boolean;
+  /** Fields that are sent at creation, and then left as they are. */
+  ignored?: FieldPath[];
+  /** Fields whose values are never shown. */
+  hidden?: FieldPath[];
+  /** Fields that wait for another resource's outputs. They can be planned, and not applied. */
+  unknown?: FieldPath[];
+  /** The same, with all that the cloud can tell by now filled in. */
+  complete?: (transport: Transport) => Promise<Desired>;
 }
 
 /** One of a set of objects that are applied together. */

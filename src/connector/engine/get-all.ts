@@ -5,6 +5,7 @@ import { hideSecretsIn } from '../kinds/mapping.ts';
 import { STATE_INTO_SPEC } from '../manifests/annotations.ts';
 import type { Loaded } from '../manifests/link-manifests.ts';
 import { findDepartures } from './departures.ts';
+import type { Linked } from './desired.ts';
 import { liveStatus, mergeLiveSpec } from './live-status.ts';
 import { type Inspected, inspectAll } from './plan-all.ts';
 import { type Run, read } from './run.ts';
@@ -33,11 +34,6 @@ export async function getAll(objects: Loaded[], run: Run): Promise<LiveObject[]>
       const { object } = found;
       const { kind, manifest, document } = object;
       const live = found.inspection?.live;
-      const operation = live && (await read(run, object, () => run.session.takeUnfinished(object))).value;
-      const [status, reason, message] = readiness(found, operation?.name);
-      const changed = live?.updateTime ?? live?.createTime;
-      const lastTransitionTime = typeof changed === 'string' ? changed : toTimestamp(Date.now());
-
       const spec = hideSecretsIn(kindFields(kind).spec, manifest.spec);
       const { name, namespace, labels, annotations } = manifest.metadata;
       // kubectl's copy of the whole object would show its secrets.
@@ -50,7 +46,7 @@ export async function getAll(objects: Loaded[], run: Run): Promise<LiveObject[]>
         metadata: { name, namespace, generation, labels: unlessEmpty(labels), annotations: unlessEmpty(shown) },
         spec: live && annotations[STATE_INTO_SPEC] === 'merge' ? mergeLiveSpec(object, spec, live) : spec,
         status: {
-          conditions: [{ type: 'Ready', status, reason, message, lastTransitionTime }],
+          conditions: [await readyCondition(found, run)],
           observedGeneration: generation,
           ...(live && liveStatus(object, live)),
         },
@@ -59,8 +55,17 @@ export async function getAll(objects: Loaded[], run: Run): Promise<LiveObject[]>
   );
 }
 
+export async function readyCondition(found: Inspected<Linked>, run: Run): Promise<ReadyCondition> {
+  const live = found.inspection?.live;
+  const operation = live && (await read(run, found.object, () => run.session.takeUnfinished(found.object))).value;
+  const [status, reason, message] = readiness(found, operation?.name);
+  const changed = live?.updateTime ?? live?.createTime;
+  const lastTransitionTime = typeof changed === 'string' ? changed : toTimestamp(Date.now());
+  return { type: 'Ready', status, reason, message, lastTransitionTime };
+}
+
 function readiness(
-  { object, inspection, error }: Inspected<Loaded>,
+  { object, inspection, error }: Inspected<Linked>,
   operation?: string,
 ): [ReadyCondition['status'], string, string] {
   if (!inspection) return ['Unknown', 'ReadFailed', error!];

@@ -1,4 +1,4 @@
-import { isAbandoned, observeForDeletion } from './delete-step.ts';
+import { isAbandoned, isProtected, observeForDeletion, PROTECTED } from './delete-step.ts';
 import { type Departed, type Departures, findDepartures } from './departures.ts';
 import type { Linked, Managed } from './desired.ts';
 import { inDependencyOrder, reversed } from './graph.ts';
@@ -78,7 +78,23 @@ export async function chooseForDeletion(
   };
 }
 
-function planDeletions(resources: Departed[], run: Run): Promise<ObjectResult[]> {
+/** One protected resource stops the whole deletion, or a cluster that stays would still lose its pools. */
+export function refuseProtected(resources: Departed[]): ObjectResult[] | undefined {
+  const guard = resources.find(isProtected);
+  return (
+    guard &&
+    resources.map((resource) => ({
+      object: resource.key,
+      resource: resource.name,
+      action: 'skip',
+      error: isProtected(resource) ? PROTECTED : `not tried, because ${guard.key} is protected`,
+    }))
+  );
+}
+
+async function planDeletions(resources: Departed[], run: Run): Promise<ObjectResult[]> {
+  const refused = refuseProtected(resources);
+  if (refused) return refused;
   const { inventory, session } = run;
   return Promise.all(
     inDependencyOrder(reversed(resources)).map(async (resource): Promise<ObjectResult> => {
@@ -109,8 +125,7 @@ export function stillInUse({ key, name, usedBy }: Departed): ObjectResult {
 }
 
 export function leftTheFiles(resource: Managed): ObjectResult {
-  const notes = [
-    isAbandoned(resource) || !resource.kind.delete ? '--prune forgets it, and it stays' : '--prune deletes it',
-  ];
+  const stays = isAbandoned(resource) || !resource.kind.delete;
+  const notes = [isProtected(resource) ? PROTECTED : stays ? '--prune forgets it, and it stays' : '--prune deletes it'];
   return { object: resource.key, resource: resource.name, action: 'left', notes };
 }

@@ -4,6 +4,7 @@ import { kindFields, type SpecFields } from '../kinds/kind-fields.ts';
 import { apiToSpec, dropVirtualFields, specToApi } from '../kinds/mapping.ts';
 import type { Desired } from './desired.ts';
 import { type Change, type DiffContext, diffSpec, specAsChanges } from './diff.ts';
+import { hideChange, keepLiveValues, unknownChanges } from './field-overrides.ts';
 import type { Memory } from './memory.ts';
 import type { Observation } from './observe.ts';
 
@@ -33,36 +34,35 @@ function planCreation(desired: Desired, remains: JsonObject | undefined): Resour
   const { kind, labels } = desired;
   const fields = kindFields(kind).spec;
   const spec = withDefaults(fields, desired.spec);
+  const changes = [...(kind.labels ? labelChanges({}, labels) : []), ...specAsChanges(fields, spec)];
   return {
     action: 'create',
     adopts: false,
-    changes: [...(kind.labels ? labelChanges({}, labels) : []), ...specAsChanges(fields, spec)],
+    changes: [...changes.map((change) => hideChange(desired, change)), ...unknownChanges(desired)],
     notes: remains ? ['restores it, as it was deleted and is still held'] : [],
-    refusals: [],
+    refusals: desired.mustExist ? [`there is no ${desired.name} to import`] : [],
     next: kind.create({ ...desired, spec, body: toBody({ ...desired, spec }, labels), remains }),
   };
 }
 
 function planUpdate(
-  desired: Desired,
+  given: Desired,
   memory: Memory,
   live: JsonObject,
   projectNumber: DiffContext['projectNumber'],
 ): ResourcePlan {
-  const { kind, spec, identity } = desired;
+  const { kind, identity } = given;
   const fields = kindFields(kind).spec;
-  const differences = diffSpec(fields, spec, apiToSpec(fields, live, identity, spec), {
-    spec,
-    live,
-    identity,
-    projectNumber,
-  });
+  const liveSpec = apiToSpec(fields, live, identity, given.spec);
+  const liveLabels = ((kind.labels && getPath(live, kind.labels)) ?? {}) as Record<string, string>;
+  const desired = keepLiveValues(given, { spec: liveSpec, labels: liveLabels });
+  const { spec } = desired;
+  const differences = diffSpec(fields, spec, liveSpec, { spec, live, identity, projectNumber });
   const plan: ResourcePlan = { action: 'none', adopts: !memory.name, changes: [], notes: [], refusals: [] };
   const pathsOf = new Map<Update<JsonObject>, Set<string>>();
   const assign = (update: Update<JsonObject>, path: string): unknown =>
     pathsOf.set(update, (pathsOf.get(update) ?? new Set()).add(path));
 
-  const liveLabels = ((kind.labels && getPath(live, kind.labels)) ?? {}) as Record<string, string>;
   const othersLabels = Object.entries(liveLabels).filter(([key]) => !memory.labels?.includes(key));
   const labels = { ...Object.fromEntries(othersLabels), ...desired.labels };
   const relabelled = kind.labels ? labelChanges(liveLabels, labels) : [];
@@ -70,7 +70,7 @@ function planUpdate(
     kind.updates.find(({ fields }) => fields.includes('labels')) ??
     kind.updates.find(({ fields }) => fields.includes('*'));
   if (relabelled.length && relabel) {
-    plan.changes.push(...relabelled);
+    plan.changes.push(...relabelled.map((change) => hideChange(desired, change)));
     assign(relabel, kind.labels!);
   } else if (relabelled.length) {
     plan.notes.push(
@@ -78,7 +78,8 @@ function planUpdate(
     );
   }
 
-  for (const { field, ...change } of differences) {
+  for (const { field, ...difference } of differences) {
+    const change = hideChange(desired, difference);
     plan.changes.push(change);
     if (field.update) assign(field.update, field.maskPath);
     else
@@ -86,6 +87,7 @@ function planUpdate(
         `${change.path} cannot change from ${showValue(change.before)} to ${showValue(change.after)}: it is immutable`,
       );
   }
+  plan.changes.push(...unknownChanges(desired));
   for (const followUp of memory.followUps ?? []) plan.notes.push(`has yet to ${followUp}`);
   if (plan.changes.length || memory.followUps?.length) plan.action = 'update';
   if (!pathsOf.size) return plan;

@@ -1,5 +1,6 @@
 import { hasCode } from '../../api/api-error.ts';
 import type { JsonObject } from '../../api/json.ts';
+import { formatPath } from '../manifests/manifest.ts';
 import type { Desired } from './desired.ts';
 import { inspect } from './inspect.ts';
 import type { Memory } from './memory.ts';
@@ -19,20 +20,22 @@ export function step(desired: Desired, memory: Memory, session: Session): Promis
     const waiting = await awaitOperation(desired, turn, session);
     if (waiting) return waiting;
 
-    const { live, plan } = await inspect(desired, turn.memory, session);
+    const { live, plan, desired: completed } = await inspect(desired, turn.memory, session);
     turn.live = live;
     const health = live && desired.kind.health?.(live);
     if (health?.state === 'busy') return { type: 'wait', message: health.message };
     turn.plan = plan;
     if (plan.refusals.length) throw new Refusal(plan.refusals.join('\n'));
+    if (completed.unknown?.length)
+      throw new Refusal(`${formatPath(completed.unknown[0]!)} comes from a resource that does not exist`);
 
-    if (live) remember(desired, turn.memory);
+    if (live) remember(completed, turn.memory);
     const outcome = plan.next
-      ? await change(desired, plan, turn, session)
+      ? await change(completed, plan, turn, session)
       : await followUp(desired, live!, turn, session);
     if (outcome) return outcome;
     if (health) throw new Refusal(health.message);
-    if (desired.kind.labels) turn.memory.labels = Object.keys(desired.labels).sort();
+    if (desired.kind.labels) turn.memory.labels = Object.keys(completed.labels).sort();
     return { type: 'done' };
   });
 }

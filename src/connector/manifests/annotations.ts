@@ -7,6 +7,7 @@ export const DELETION_POLICY = 'cnrm.cloud.google.com/deletion-policy';
 export const STATE_INTO_SPEC = 'cnrm.cloud.google.com/state-into-spec';
 export const RECONCILE_INTERVAL = 'cnrm.cloud.google.com/reconcile-interval-in-seconds';
 export const CONFLICT_PREVENTION = 'cnrm.cloud.google.com/management-conflict-prevention-policy';
+export const PROTECT = 'slipway.dev/protect';
 
 /** An object takes a group of annotations from its Namespace if it has none of them itself. */
 const INHERITED = [
@@ -21,6 +22,7 @@ const COMMON: Record<string, string[]> = {
   [STATE_INTO_SPEC]: ['absent', 'merge'],
   [RECONCILE_INTERVAL]: [],
   [CONFLICT_PREVENTION]: ['none', 'resource'],
+  [PROTECT]: ['true', 'false'],
 };
 
 /** A misspelt or misplaced `abandon` would delete what it was meant to keep, so near misses are refused. */

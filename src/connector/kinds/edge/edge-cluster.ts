@@ -36,6 +36,7 @@ export const edgeCluster = defineKind({
     externalLoadBalancerIpv4AddressPools: { set: true },
     'fleet.projectRef': { ref: projectReference, required: true },
     'fleet.membership': { output: true },
+    'maintenancePolicy.maintenanceExclusions': {},
     'maintenancePolicy.window': { required: true },
     'maintenancePolicy.window.recurringWindow': { required: true },
     'networking.{clusterIpv4CidrBlocks,servicesIpv4CidrBlocks}': { required: true },
