@@ -55,8 +55,7 @@ function singleValue(walk: Walk, field: Field, value: unknown): unknown {
     checkNesting(walk, value, walk.path.length);
     return value;
   }
-  const canonical =
-    field.type === 'string' && typeof value === 'string' ? value : canonicalScalar(walk.schema, field, value);
+  const canonical = canonicalScalar(walk.schema, field, value);
   if (canonical === undefined) throw invalidValue(walk, field.of ?? `TYPE_${field.type.toUpperCase()}`, value);
   return canonical;
 }

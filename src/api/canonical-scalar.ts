@@ -52,7 +52,7 @@ export function canonicalScalar(schema: Schema, field: Field, value: unknown): s
         ? Buffer.from(text, 'base64').toString('base64')
         : undefined;
     default:
-      return text;
+      return text?.isWellFormed() ? text : undefined;
   }
 }
 

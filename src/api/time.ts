@@ -1,5 +1,7 @@
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[Tt](\d\d:\d\d:\d\d)(?:\.(\d{1,9}))?([Zz]|[+-]\d\d:\d\d)$/;
 const DURATION = /^(-?)(\d{1,12})(?:\.(\d{1,9}))?s$/;
+/** Ten thousand years: all that a protobuf Duration holds. */
+const MAX_DURATION_SECONDS = 315_576_000_000;
 
 /** Proto JSON shows 0, 3, 6 or 9 digits. */
 function fraction(digits = ''): string {
@@ -15,13 +17,13 @@ export function canonicalTimestamp(text: string): string | undefined {
   // Date rolls 30 February over to March.
   if (Number.isNaN(local.getTime()) || local.getUTCDate() !== Number(date!.slice(8))) return undefined;
   const utc = /z/i.test(offset) ? `${date}T${time}` : new Date(`${date}T${time}${offset}`).toJSON()?.slice(0, -5);
-  return utc?.length === 19 ? `${utc}${fraction(digits)}Z` : undefined;
+  return utc?.length === 19 && !utc.startsWith('0000') ? `${utc}${fraction(digits)}Z` : undefined;
 }
 
 /** A duration such as `3.5s` as Google prints it; undefined if it is not one. */
 export function canonicalDuration(text: string): string | undefined {
   const [, sign, seconds, digits] = DURATION.exec(text) ?? [];
-  return seconds && `${sign}${Number(seconds)}${fraction(digits)}s`;
+  return Number(seconds) <= MAX_DURATION_SECONDS ? `${sign}${Number(seconds)}${fraction(digits)}s` : undefined;
 }
 
 export function toTimestamp(epochMs: number): string {
