@@ -14,8 +14,9 @@ export async function callFirst<Candidate extends { methodId: string }, Reply>(
       return await call(candidate);
     } catch (thrown) {
       const error = ApiError.from(thrown);
-      if (!candidate.methodId.endsWith('Operation') || error.code !== 'NOT_FOUND') throw error;
-      refusal ??= error;
+      if (!candidate.methodId.endsWith('Operation') || !['NOT_FOUND', 'UNIMPLEMENTED'].includes(error.code))
+        throw error;
+      if (refusal?.code !== 'NOT_FOUND') refusal = error;
     }
   }
   if (refusal) throw refusal;

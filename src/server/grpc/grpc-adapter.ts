@@ -29,6 +29,9 @@ export interface GrpcAdapter {
   close(): void;
 }
 
+/** A status travels in trailers. Clients refuse large ones, and past 64 KiB the call would never end. */
+const [MAX_MESSAGE_LENGTH, MAX_DETAILS_BYTES] = [1500, 4000];
+
 interface Candidate {
   service: string;
   methodId: string;
@@ -48,10 +51,10 @@ function candidatesByMethod(registry: Registry): Map<DescMethod, Candidate[]> {
 }
 
 function toGrpcStatus(registry: Registry, error: ApiError): StatusObject {
-  const status = error.toStatus();
+  const status = { ...error.toStatus(), message: error.message.slice(0, MAX_MESSAGE_LENGTH).toWellFormed() };
   const metadata = new Metadata();
-  if (status.details)
-    metadata.set('grpc-status-details-bin', encodeMessage(registry, registry.getMessage('google.rpc.Status')!, status));
+  const packed = status.details && encodeMessage(registry, registry.getMessage('google.rpc.Status')!, status);
+  if (packed && packed.length <= MAX_DETAILS_BYTES) metadata.set('grpc-status-details-bin', packed);
   return { code: status.code, details: status.message, metadata };
 }
 
