@@ -2,7 +2,7 @@ import { invalidField } from '../../../api/api-error.ts';
 import { canonicalScalar, isDefaultValue } from '../../../api/canonical-scalar.ts';
 import { getPath, isObject } from '../../../api/json.ts';
 import { shortName } from '../../../api/resource-name.ts';
-import { loadSchema, type Schema } from '../../../api/schema.ts';
+import { findField, loadSchema, type Schema } from '../../../api/schema.ts';
 import { compareValues, toComparable } from '../methods/compare-values.ts';
 import { type FieldPath, resolvePath } from '../methods/field-path.ts';
 import type { MessageType } from '../methods/message-type.ts';
@@ -59,7 +59,9 @@ function valueTest(schema: Schema, path: FieldPath, restriction: Restriction): T
   }
   if (leaf.map || leaf.type === 'message') {
     if (comparator !== ':') throw new FilterError(`${field} cannot be compared with ${comparator}`);
-    return (actual) => getPath(actual, [value]) !== undefined;
+    const key = leaf.map ? value : findField(schema, leaf.of!, value)?.name;
+    if (key === undefined) throw new FilterError(`${field} has no field ${value}`);
+    return (actual) => getPath(actual, [key]) !== undefined;
   }
   if (leaf.type === 'string' && ['=', '!=', ':'].includes(comparator)) return stringTest(path, restriction);
   const literal = canonicalScalar(schema, leaf, value);

@@ -23,13 +23,15 @@ export function parseMask(masked: MessageType, mask: string): FieldPath[] {
   });
 }
 
-/** The paths that a message has set, down to scalars, lists and maps. */
-function populatedPaths(schema: Schema, type: string, message: JsonObject): string[] {
+/** The paths that a message has set, down to scalars, lists and maps. An empty message counts only if it is new. */
+function populatedPaths(schema: Schema, type: string, message: JsonObject, current: unknown): string[] {
   return fieldsOf(schema, type).flatMap(({ name, type: kind, of, repeated, map }) => {
     const value = message[name];
     if (value === undefined) return [];
-    const inner = kind === 'message' && !repeated && !map ? populatedPaths(schema, of!, value as JsonObject) : [];
-    return inner.length ? inner.map((path) => `${name}.${path}`) : [name];
+    if (kind !== 'message' || repeated || map) return [name];
+    const stored = getPath(current, [name]);
+    const inner = populatedPaths(schema, of!, value as JsonObject, stored);
+    return inner.length || stored ? inner.map((path) => `${name}.${path}`) : [name];
   });
 }
 
@@ -60,7 +62,8 @@ export function applyMask<T extends object>(
 ): T {
   const schema = loadSchema(masked.api);
   const input = withoutOutputs(masked, patch) as JsonObject;
-  const given = mask?.trim() || (unmasked === 'all' ? '*' : populatedPaths(schema, masked.type, input).join(','));
+  const given =
+    mask?.trim() || (unmasked === 'all' ? '*' : populatedPaths(schema, masked.type, input, current).join(','));
   const paths = parseMask(
     masked,
     given === '*'

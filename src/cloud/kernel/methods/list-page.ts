@@ -56,17 +56,20 @@ export function fromItems<T extends { name?: string }>(items: T[]): Source<T> {
   return (after) => entries.filter(([key]) => key > after);
 }
 
-function seal(request: ListRequest, place: string): string {
+/** A list call, with the type that it lists. */
+type Listing = ListRequest & { listed: string };
+
+function seal(request: Listing, place: string): string {
   const fixed = Object.entries(request).filter(([name]) => !['pageSize', 'pageToken', 'maxResults'].includes(name));
   return digest(JSON.stringify([place, fixed.sort(([a], [b]) => compareValues(a, b))])).slice(0, 16);
 }
 
-function toToken(request: ListRequest, place: Place): string {
+function toToken(request: Listing, place: Place): string {
   const text = Buffer.from(JSON.stringify(place)).toString('base64url');
   return seal(request, text) + text;
 }
 
-function fromToken(request: ListRequest, token: string): Place {
+function fromToken(request: Listing, token: string): Place {
   const text = token.slice(16);
   if (token !== seal(request, text) + text) {
     throw invalidField('pageToken', 'it did not come from a list call with these same arguments');
@@ -100,7 +103,8 @@ export function listPage<T extends object>(
   const size = Math.min(pageSize || (options.defaultSize ?? 50), options.maxSize ?? 1000);
   const matches = options.matches ?? compileFilter(listed, filter);
   const order = orderBy.trim() ? parseOrderBy(listed, orderBy) : undefined;
-  const start = pageToken ? fromToken(request, pageToken) : undefined;
+  const listing = { ...request, listed: listed.type };
+  const start = pageToken ? fromToken(listing, pageToken) : undefined;
 
   const entries = order
     ? sorted(matching(source(''), matches, order), order, start)
@@ -108,7 +112,7 @@ export function listPage<T extends object>(
   const items: T[] = [];
   let last: Place | undefined;
   for (const [place, resource] of entries) {
-    if (last && items.length === size) return { items, nextPageToken: toToken(request, last) };
+    if (last && items.length === size) return { items, nextPageToken: toToken(listing, last) };
     items.push(resource);
     last = place;
   }

@@ -65,7 +65,13 @@ export const operations = defineCollection<Operation>({
     if (operation.endTime === undefined) proceed(cloud, operation);
     else cloud.store.delete(operations, key);
   },
-  onFault: (cloud, operation, fault) => failOperation(cloud, operation, ApiError.from(fault)),
+  onFault(cloud, operation, fault) {
+    // The abort step runs in a turn of its own, so that a fault in it too still ends the operation.
+    const { abort } = operation;
+    if (!operation.error) recordError(operation, ApiError.from(fault));
+    Object.assign(operation, { steps: abort ? [abort] : [], abort: undefined, dueAt: cloud.now });
+    saveOperation(cloud, operation);
+  },
 });
 
 export function saveOperation(cloud: Context, operation: Operation): void {
@@ -83,10 +89,14 @@ function end(cloud: Context, operation: Operation): void {
   saveOperation(cloud, operation);
 }
 
-/** Ends an operation with an error. Its `abort` step runs first, and can read the error. */
-export function failOperation(cloud: Context, operation: Operation, error: ApiError): void {
+function recordError(operation: Operation, error: ApiError): void {
   operation.error = { ...error.toStatus(), reason: error.reason, httpStatus: error.httpStatus };
   operation.response = undefined;
+}
+
+/** Ends an operation with an error. Its `abort` step runs first, and can read the error. */
+export function failOperation(cloud: Context, operation: Operation, error: ApiError): void {
+  recordError(operation, error);
   if (operation.abort) runStep(cloud, operation.abort, operation);
   end(cloud, operation);
 }

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type Libsql from 'libsql';
@@ -48,13 +48,18 @@ function migrate(sqlite: Libsql.Database, file: string, migrations: string[]): v
   sqlite.exec('pragma journal_mode = wal; pragma synchronous = full; pragma cache_size = -32000');
   if (format === migrations.length) return;
   const stamp = `pragma application_id = ${APPLICATION_ID}; pragma user_version = ${migrations.length}`;
-  sqlite.exec(`begin; ${migrations.slice(format).join('\n')} ${stamp}; commit`);
+  try {
+    sqlite.exec(`begin; ${migrations.slice(format).join('\n')} ${stamp}; commit`);
+  } catch (error) {
+    if (sqlite.inTransaction) sqlite.exec('rollback');
+    unlock(sqlite);
+    throw error;
+  }
 }
 
 /** libsql keeps the lock for as long as any prepared statement lives, unless it is given up first. */
 function unlock(sqlite: Libsql.Database): void {
   sqlite.exec('pragma journal_mode = delete; pragma locking_mode = normal; select count(*) from sqlite_schema');
-  sqlite.close();
 }
 
 function connect(file: string, migrations: string[]): Libsql.Database {
@@ -77,7 +82,9 @@ function connect(file: string, migrations: string[]): Libsql.Database {
 /** Opens the database in a folder that only its owner can read, or one in memory. */
 export function openDatabase(folder: string | undefined, migrations: string[] = MIGRATIONS): Database {
   if (folder !== undefined) {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const made = mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // The data holds private keys.
+    if (made) writeFileSync(join(folder, '.gitignore'), '*\n', { mode: 0o600 });
     // Only a new file is touched: closing a descriptor would drop any lock that this process holds on it.
     try {
       closeSync(openSync(dataFile(folder), 'wx', 0o600));
@@ -85,26 +92,30 @@ export function openDatabase(folder: string | undefined, migrations: string[] = 
       if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
     }
   }
-  const sqlite = connect(folder === undefined ? ':memory:' : dataFile(folder), migrations);
+  const file = folder === undefined ? ':memory:' : dataFile(folder);
+  const sqlite = connect(file, migrations);
   const statements = new Map<string, Libsql.Statement<unknown[]>>();
-  function prepared(sql: string, returnsRows: boolean): Libsql.Statement<unknown[]> {
-    let statement = statements.get(sql);
-    if (!statement) statements.set(sql, (statement = returnsRows ? sqlite.prepare(sql).raw() : sqlite.prepare(sql)));
-    return statement;
+  function execute(how: 'run' | 'get' | 'all', sql: string, parameters: Parameter[]): unknown {
+    try {
+      let statement = statements.get(sql);
+      if (!statement)
+        statements.set(sql, (statement = how === 'run' ? sqlite.prepare(sql) : sqlite.prepare(sql).raw()));
+      return statement[how](parameters);
+    } catch (error) {
+      // A statement that has failed is left unusable.
+      statements.delete(sql);
+      if (!(error as Error).message.includes('malformed')) throw error;
+      throw new Error(`${file} is damaged: restore a copy of it, or move it away to start afresh`, { cause: error });
+    }
   }
   return {
-    run(sql, ...parameters) {
-      try {
-        prepared(sql, false).run(parameters);
-      } catch (error) {
-        // A statement that has failed is left unusable.
-        statements.delete(sql);
-        throw error;
-      }
-    },
-    get: <Row>(sql: string, ...parameters: Parameter[]) => prepared(sql, true).get(parameters) as Row | undefined,
-    all: <Row>(sql: string, ...parameters: Parameter[]) => prepared(sql, true).all(parameters) as Row[],
+    run: (sql, ...parameters) => void execute('run', sql, parameters),
+    get: <Row>(sql: string, ...parameters: Parameter[]) => execute('get', sql, parameters) as Row | undefined,
+    all: <Row>(sql: string, ...parameters: Parameter[]) => execute('all', sql, parameters) as Row[],
     inTransaction: () => sqlite.inTransaction,
-    close: () => unlock(sqlite),
+    close() {
+      unlock(sqlite);
+      sqlite.close();
+    },
   };
 }

@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { SEEDED } from '../../../../test/support/any-message.ts';
+import { testCloud } from '../../../../test/support/test-cloud.ts';
+import { defineCollection } from '../store/collection.ts';
+import { fromItems, listPage, scanUnder } from './list-page.ts';
+
+const CLUSTER = { api: 'edgecontainer.v1', type: 'Cluster' } as const;
+type Item = { name: string; port: number };
+const stored = defineCollection<Item>({ id: 'test/items', noun: 'item' });
+
+const name = fc.string({ unit: fc.constantFrom('a', 'b', '-', '0', 'é'), minLength: 1, maxLength: 4 });
+const items = fc.uniqueArray(fc.record({ name, port: fc.nat(12) }), {
+  selector: (item) => item.name,
+  maxLength: 60,
+  size: 'max',
+});
+const sizes = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1 });
+const byName = (a: Item, b: Item) => (a.name < b.name ? -1 : 1);
+const ORDERS: Record<string, (a: Item, b: Item) => number> = {
+  '': byName,
+  '~name': (a, b) => byName(b, a),
+  'port desc': (a, b) => b.port - a.port || byName(a, b),
+};
+const order = fc.constantFrom(...Object.keys(ORDERS));
+
+test('pages of any sizes add up to the filtered, ordered list of what is stored', () => {
+  const cloud = testCloud();
+  let round = 0;
+  fc.assert(
+    fc.property(items, sizes, order, (all, pageSizes, orderBy) => {
+      const prefix = `rounds/${++round}/items/`;
+      cloud.run(({ store }) => all.forEach((item) => store.put(stored, prefix + item.name, item)));
+      const seen: Item[] = [];
+      let pageToken: string | undefined;
+      do {
+        const request = { pageSize: pageSizes[seen.length % pageSizes.length], pageToken, orderBy, filter: 'port > 2' };
+        const page = cloud.run((context) => listPage(CLUSTER, request, scanUnder(context, stored, prefix)));
+        if (pageToken) expect(page.items).not.toEqual([]);
+        if (page.nextPageToken) expect(page.items).toHaveLength(request.pageSize!);
+        seen.push(...page.items);
+        pageToken = page.nextPageToken;
+      } while (pageToken);
+      expect(seen).toEqual(all.filter(({ port }) => port > 2).sort(ORDERS[orderBy]));
+    }),
+    { ...SEEDED, numRuns: 100 },
+  );
+});
+
+test('deleting what a page held makes the next page skip nothing', () => {
+  fc.assert(
+    fc.property(items, order, (all, orderBy) => {
+      const first = listPage(CLUSTER, { pageSize: 3, orderBy }, fromItems(all));
+      const rest = all.filter((item) => !first.items.includes(item));
+      const second = listPage(CLUSTER, { pageSize: 100, orderBy, pageToken: first.nextPageToken }, fromItems(rest));
+      expect(second.items).toEqual(rest.sort(ORDERS[orderBy]));
+    }),
+    SEEDED,
+  );
+});
+
+test('a page holds 50 by default, and never more than 1000', () => {
+  const many = fromItems(Array.from({ length: 1001 }, (_, at) => ({ name: `c${at}` })));
+  expect([0, 5000].map((pageSize) => listPage(CLUSTER, { pageSize }, many).items.length)).toEqual([50, 1000]);
+});
