@@ -10,7 +10,7 @@ async function serve(...flags: string[]) {
   const server = await slipwayServe(flags);
   const transport = await httpTransport(server.url);
   onTestFinished(() => transport.close());
-  const { call } = transport;
+  const call = transport.call.bind(transport);
   return {
     ...server,
     call,

@@ -140,7 +140,8 @@ describe('cached replies', () => {
 });
 
 test('the HTTP transport gives what the cloud itself does, refusals included', async () => {
-  const { url, cloud, close } = await testServer({ token: 'secret' });
+  const server = await testServer({ token: 'secret' });
+  const { url, cloud } = server;
   const transport = await httpTransport(url, 'secret');
   onTestFinished(() => transport.close());
   await transport.call('edgecontainer.v1/EdgeContainer.CreateCluster', {
@@ -154,7 +155,7 @@ test('the HTTP transport gives what the cloud itself does, refusals included', a
       .catch((error) => error.toStatus());
   for (const filter of ['name:"/a" OR "&?#+%"', 'colour=red'])
     expect(await list(transport, filter)).toEqual(await list(cloud, filter));
-  await close();
+  await server.close();
   expect(await list(transport, '')).toMatchObject({
     code: 14,
     message: expect.stringContaining(`Cannot reach ${url}`),

@@ -9,8 +9,8 @@ const START = Date.parse('2030-01-01T00:00:00Z');
 beforeEach(() => void vi.useFakeTimers({ now: START, toFake: ['Date', 'setTimeout', 'clearTimeout'] }));
 afterEach(() => void vi.useRealTimers());
 
-const hoursOn = async ({ call }: ReturnType<typeof testCloud>) =>
-  (Date.parse((await call('slipway.v1/Admin.ReadClock', {})).time!) - START) / HOUR;
+const hoursOn = async (cloud: ReturnType<typeof testCloud>) =>
+  (Date.parse((await cloud.call('slipway.v1/Admin.ReadClock', {})).time!) - START) / HOUR;
 
 /** How long a cluster takes to create, on the cloud's clock. */
 async function creationTime() {

@@ -39,7 +39,7 @@ test.each([
 ])('a data file that %s is refused and left as it is', async (_what, spoil, message) => {
   const data = scratchFolder();
   await slipway(['clock', 'advance', '1h', '--data', data]);
-  await spoil(dataFile(data));
+  await Promise.resolve(spoil(dataFile(data)));
   // SQLite counts each opening in the first 100 bytes.
   const content = () => readFileSync(dataFile(data)).subarray(100);
   const before = content();
