@@ -5,6 +5,7 @@ import { Store } from './kernel/store/store.ts';
 
 export const SERVICES: ServiceLoaders = {
   slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
+  gkeonprem: async () => (await import('./services/bare-metal/bare-metal-service.ts')).bareMetalService,
   edgecontainer: async () => (await import('./services/edge/edge-service.ts')).edgeService,
   cloudresourcemanager: async () => [
     (await import('./services/projects/projects-v1-service.ts')).projectsV1Service,

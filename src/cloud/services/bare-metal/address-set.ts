@@ -1,0 +1,33 @@
+import { contains, type IpRange, parseAddress, parseCidrOrRange } from '../../../api/ip-range.ts';
+
+const parse = (text: string): IpRange | undefined => parseAddress(text) ?? parseCidrOrRange(text);
+
+/** Returns the test of whether an address or a block lies inside these addresses, blocks and ranges, all of them valid. */
+export function addressSet(entries: string[] = []): (address: string) => boolean {
+  const ranges = entries.map((entry) => parse(entry)!);
+  const byFamily = (family: number): IpRange[] => merge(ranges.filter((range) => range.family === family));
+  const merged = { 4: byFamily(4), 6: byFamily(6) };
+  return (text) => {
+    const address = ranges.length ? parse(text) : undefined;
+    if (!address) return false;
+    const sorted = merged[address.family];
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (sorted[middle]!.last < address.first) low = middle + 1;
+      else high = middle;
+    }
+    return low < sorted.length && contains(sorted[low]!, address);
+  };
+}
+
+/** The same addresses, as ranges that are in order and apart. */
+function merge(ranges: IpRange[]): IpRange[] {
+  const merged: IpRange[] = [];
+  for (const range of ranges.toSorted((a, b) => Number(a.first - b.first))) {
+    const previous = merged.at(-1);
+    if (!previous || previous.last < range.first) merged.push({ ...range });
+    else if (previous.last < range.last) previous.last = range.last;
+  }
+  return merged;
+}
