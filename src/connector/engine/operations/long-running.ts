@@ -1,4 +1,5 @@
 import { ApiError, type Status } from '../../../api/api-error.ts';
+import type { ValidationCheck } from '../../../api/generated/gkeonprem.v1.ts';
 import { withinProject } from '../../../api/resource-name.ts';
 import { callMethod } from '../../../api/transport.ts';
 import type { OperationShape } from './operation-shape.ts';
@@ -8,16 +9,23 @@ interface LongRunningOperation {
   done?: boolean;
   error?: Status;
   metadata?: { target?: string; verb?: string; statusMessage?: string; statusReason?: string; warnings?: string[] };
+  response?: { validationCheck?: ValidationCheck };
+}
+
+/** GKE On-Prem puts its warnings in the resource. */
+function warningsOf({ validationCheck }: NonNullable<LongRunningOperation['response']>): string[] | undefined {
+  const warnings = validationCheck?.status?.result?.filter(({ state }) => state === 'STATE_WARNING');
+  return warnings?.map(({ reason, description }) => reason ?? description ?? '');
 }
 
 export const longRunning: OperationShape = {
   matches: (message) => message.startsWith('google.longrunning.'),
-  read: ({ name = '', done = false, error, metadata }: LongRunningOperation) => ({
+  read: ({ name = '', done = false, error, metadata, response = {} }: LongRunningOperation) => ({
     name,
     done,
     error: error && ApiError.fromStatus(error),
     activity: metadata?.statusMessage ?? (metadata?.verb && `${metadata.verb} in progress`),
-    warnings: metadata?.warnings,
+    warnings: metadata?.warnings ?? warningsOf(response),
   }),
   fetch: (transport, api, name) => callMethod(transport, `${api}/Operations.GetOperation`, { name }),
   scopeOf: ({ identity }) => `projects/${identity.project}/locations/${identity.location}`,
