@@ -2,6 +2,9 @@ import type { Kind } from './kind.ts';
 
 /** A description loads when a manifest first names its kind. */
 const KINDS: Record<string, () => Promise<Kind>> = {
+  BareMetalAdminCluster: async () => (await import('./bare-metal/admin-cluster.ts')).bareMetalAdminCluster,
+  BareMetalCluster: async () => (await import('./bare-metal/user-cluster.ts')).bareMetalCluster,
+  BareMetalNodePool: async () => (await import('./bare-metal/node-pool.ts')).bareMetalNodePool,
   EdgeContainerCluster: async () => (await import('./edge/edge-cluster.ts')).edgeCluster,
   EdgeContainerNodePool: async () => (await import('./edge/edge-node-pool.ts')).edgeNodePool,
   EdgeContainerVpnConnection: async () => (await import('./edge/edge-vpn-connection.ts')).edgeVpnConnection,
