@@ -11,6 +11,11 @@ export type Outcome =
   /** Stepping again will not help until the object or the cloud changes. */
   | { type: 'terminal'; message: string };
 
+/** Polling at a tenth of the time waited so far notices the end promptly, in few calls. */
+export function pollDelay(waitedMs: number): number {
+  return Math.min(Math.max(waitedMs / 10, 25), 5000);
+}
+
 /** A failure that no retry mends. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';

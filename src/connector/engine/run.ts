@@ -4,7 +4,7 @@ import type { Transport } from '../../api/transport.ts';
 import type { Managed } from './desired.ts';
 import type { Change } from './diff.ts';
 import type { Inventory } from './inventory.ts';
-import { type Outcome, outcomeOf } from './outcome.ts';
+import { type Outcome, outcomeOf, pollDelay } from './outcome.ts';
 import { openSession, type Session } from './session.ts';
 
 /** What happened to one object, or in a plan what would. */
@@ -72,8 +72,7 @@ export function startRun({ transport, inventory, progress, timeoutMs = Infinity 
       } else {
         retries = 0;
         waitingSince ??= Date.now();
-        // Polling at a tenth of the time waited so far notices the end promptly, in few calls.
-        delay = outcome.afterMs ?? Math.min(Math.max((Date.now() - waitingSince) / 10, 25), 5000);
+        delay = outcome.afterMs ?? pollDelay(Date.now() - waitingSince);
       }
       progress?.waiting(key, outcome.type === 'retry' ? `trying again after: ${outcome.message}` : outcome.message);
       await sleep(Math.max(0, Math.min(delay, deadline - Date.now())));

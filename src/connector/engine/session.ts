@@ -2,6 +2,7 @@ import { ApiError } from '../../api/api-error.ts';
 import { withinProject } from '../../api/resource-name.ts';
 import type { Transport } from '../../api/transport.ts';
 import type { Managed } from './desired.ts';
+import type { Memory } from './memory.ts';
 import { isTransient } from './outcome.ts';
 import { type PendingOperation, shapeOf } from './operation-shapes.ts';
 
@@ -12,6 +13,8 @@ export interface Session {
   projectNumber(projectId: string): Promise<string | undefined>;
   /** An operation that was at work on the resource when the session first looked. It is given out once. */
   takeUnfinished(resource: Managed): Promise<PendingOperation | undefined>;
+  /** Awaited before each write, for a host that must record something first. If it throws, nothing is written. */
+  beforeWrite?(memory: Memory): Promise<void>;
 }
 
 /** Remembers answers. A lasting refusal, such as a missing permission, is the answer `undefined`. */

@@ -40,7 +40,8 @@ export function step(desired: Desired, memory: Memory, session: Session): Promis
   });
 }
 
-function remember({ kind, name, labels }: Desired, memory: Memory): void {
+/** Notes that the object manages this resource, and these labels on it. */
+export function remember({ kind, name, labels }: Desired, memory: Memory): void {
   memory.name = name;
   if (kind.labels) memory.labels = [...new Set([...(memory.labels ?? []), ...Object.keys(labels)])].sort();
 }

@@ -99,6 +99,7 @@ export async function makeCall(
     return { type: 'wait', message: 'starting', afterMs: 0 };
   }
 
+  await session.beforeWrite?.(memory);
   const reply = await callMethod(session.transport, call.method, call.request);
   memory.made = [...made, digest];
   turn.wrote = true;
