@@ -3,8 +3,10 @@ import { Command } from 'commander';
 import { addApplyCommand } from './apply.ts';
 import { addClockCommand } from './clock.ts';
 import { addConfigCommand } from './config.ts';
+import { addCrdsCommand } from './crds.ts';
 import { addDeleteCommand } from './delete.ts';
 import { addGetCommand } from './get.ts';
+import { addOperatorCommand } from './operator.ts';
 import { addPlanCommand } from './plan.ts';
 import { addEnvCommand } from './env.ts';
 import { addRunCommand } from './run.ts';
@@ -27,6 +29,8 @@ addRunCommand(program);
 addEnvCommand(program);
 addClockCommand(program);
 addConfigCommand(program);
+addCrdsCommand(program);
+addOperatorCommand(program);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

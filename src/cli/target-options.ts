@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { Target, TargetOptions } from '../app/open-target.ts';
 
-export function addTargetOptions(command: Command): Command {
+export function addTargetOptions(command: Command, fallback = 'default: $SLIPWAY_URL, else local'): Command {
   return command
-    .option('--target <local|google|URL>', 'the cloud to act on (default: $SLIPWAY_URL, else local)')
+    .option('--target <local|google|URL>', `the cloud to act on (${fallback})`)
     .option('--data <dir>', 'where the local cloud is stored (default: $SLIPWAY_DATA, else .slipway)')
     .option('--config <file>', 'projects, zones, machines and versions for the local cloud, which remembers them');
 }

@@ -12,7 +12,7 @@ export interface WatchOptions<Raw, Kept> {
   /** `now` is absent for an object that went, and `before` for one that came. */
   onChange?(now: Kept | undefined, before: Kept | undefined): void;
   /** It tries again by itself. */
-  onError(error: KubeError): void;
+  onError: (error: KubeError) => void;
   signal: AbortSignal;
 }
 

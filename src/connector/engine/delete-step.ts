@@ -6,7 +6,7 @@ import { memoryFor, type Observation, observe } from './observe.ts';
 import type { Session } from './session.ts';
 import { awaitOperation, makeCall, type Turn, takeTurn } from './turn.ts';
 
-export function isAbandoned({ annotations }: Managed): boolean {
+export function isAbandoned({ annotations }: Pick<Managed, 'annotations'>): boolean {
   return annotations[DELETION_POLICY] === 'abandon';
 }
 

@@ -1,0 +1,13 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t slipway .
+FROM node:22-bookworm-slim AS build
+WORKDIR /slipway
+COPY . .
+RUN npm ci --no-audit --no-fund && npm prune --omit=dev --ignore-scripts
+
+FROM node:22-bookworm-slim
+WORKDIR /slipway
+COPY --from=build /slipway/package.json ./
+COPY --from=build /slipway/node_modules node_modules
+COPY --from=build /slipway/dist dist
+USER 1000:1000
+ENTRYPOINT ["node", "/slipway/dist/slipway.js"]

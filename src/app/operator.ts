@@ -1,0 +1,1 @@
+export { type OperatorOptions, runOperator } from '../operator/run-operator.ts';

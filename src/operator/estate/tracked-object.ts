@@ -1,0 +1,97 @@
+import type { JsonObject } from '../../api/json.ts';
+import type { ReadyCondition } from '../../connector/engine/get-all.ts';
+import type { Memory } from '../../connector/engine/memory.ts';
+import type { Kind } from '../../connector/kinds/kind.ts';
+import { kindFields } from '../../connector/kinds/kind-fields.ts';
+import { objectKey } from '../../connector/manifests/manifest.ts';
+import type { KubeObject, ObjectMeta } from '../../kube/kube-object.ts';
+import { findTargets, type Target } from './find-targets.ts';
+import { type ManagedFields, writtenSpec } from './written-spec.ts';
+
+/** Config Connector's own, so that either controller can finish what the other began. */
+export const FINALIZERS = ['cnrm.cloud.google.com/finalizer', 'cnrm.cloud.google.com/deletion-defender'];
+/** An annotation, since Config Connector's CRDs have no room for it in `status`. */
+export const MEMORY = 'slipway.dev/memory';
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** One of our objects, as Kubernetes gives it. */
+export interface CustomObject extends KubeObject {
+  metadata: ObjectMeta & { namespace: string; managedFields?: ManagedFields[] };
+  spec?: JsonObject;
+  status?: JsonObject & { conditions?: ReadyCondition[]; observedGeneration?: number };
+}
+
+/** What the operator holds of each object. */
+export interface Tracked extends KubeObject {
+  kind: Kind;
+  key: string;
+  /** Its annotations are without the memory and kubectl's copy of the object. */
+  metadata: ObjectMeta & { namespace: string; annotations: Record<string, string> };
+  spec: JsonObject;
+  /** The part of the spec that is enforced. */
+  written: JsonObject;
+  targets: Target[];
+  /** These two stay JSON text, which takes far less memory. */
+  memory?: string;
+  status: string;
+  isReady: boolean;
+  /** Ready, as of its present spec. */
+  isSettled: boolean;
+}
+
+export function track(kind: Kind, { metadata, spec = {}, status = {} }: CustomObject): Tracked {
+  const { name, namespace, uid, resourceVersion, generation, deletionTimestamp, labels, finalizers } = metadata;
+  const { [LAST_APPLIED]: lastApplied, [MEMORY]: memory, ...annotations } = metadata.annotations ?? {};
+  const fields = kindFields(kind).spec;
+  const written = writtenSpec(fields, spec, metadata.managedFields, lastApplied);
+  const isReady = !deletionTimestamp && readyCondition(status)?.status === 'True';
+  return {
+    kind,
+    key: objectKey(kind.kind, metadata),
+    metadata: { name, namespace, uid, resourceVersion, generation, deletionTimestamp, labels, annotations, finalizers },
+    spec,
+    written,
+    targets: findTargets(fields, written, namespace),
+    memory,
+    status: JSON.stringify(status),
+    isReady,
+    isSettled: isReady && status.observedGeneration === generation,
+  };
+}
+
+export function statusOf(object: Tracked): NonNullable<CustomObject['status']> {
+  return JSON.parse(object.status) as JsonObject;
+}
+
+export function readyCondition(status: CustomObject['status']): ReadyCondition | undefined {
+  return status?.conditions?.find(({ type }) => type === 'Ready');
+}
+
+export function hasFinalizer({ metadata }: Tracked): boolean {
+  return FINALIZERS.some((finalizer) => metadata.finalizers?.includes(finalizer));
+}
+
+type StoredMemory = Memory & { onGoogle?: boolean };
+
+/** The part of the memory that must outlast the process, as the annotation's value. */
+export function writeMemory({ metadata: { uid } }: Tracked, memory: StoredMemory): string {
+  const { name, labels, followUps, operation, onGoogle } = memory;
+  return JSON.stringify({
+    uid,
+    name,
+    labels,
+    followUps,
+    operation: operation?.started && operation,
+    onGoogle: onGoogle || undefined,
+  });
+}
+
+/** A memory that was copied with another object's YAML is ignored: it would delete that object's resource. */
+export function readMemory({ memory = '{}', metadata }: Tracked): StoredMemory {
+  try {
+    const { uid, ...rest } = JSON.parse(memory) as StoredMemory & { uid?: string };
+    return uid === metadata.uid ? rest : {};
+  } catch {
+    return {};
+  }
+}

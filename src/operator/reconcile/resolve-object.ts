@@ -1,0 +1,137 @@
+import type { Desired, Managed } from '../../connector/engine/desired.ts';
+import { Refusal } from '../../connector/engine/outcome.ts';
+import { parseName } from '../../connector/kinds/identity.ts';
+import { checkAnnotations, inheritAnnotations, PROJECT_ID } from '../../connector/manifests/annotations.ts';
+import { checkManifest } from '../../connector/manifests/check-manifest.ts';
+import { formatPath, objectKey, type Report } from '../../connector/manifests/manifest.ts';
+import { resolveManifest } from '../../connector/manifests/resolve-manifest.ts';
+import { type KubeObject, keyOf, pathOf, type Resource } from '../../kube/kube-object.ts';
+import { kindResource } from '../crds/kind-resource.ts';
+import type { Target } from '../estate/find-targets.ts';
+import { type CustomObject, readMemory, statusOf, type Tracked, track } from '../estate/tracked-object.ts';
+import { NAMESPACES } from '../estate/watch-estate.ts';
+import { type Job, Obstacle } from './job.ts';
+
+const SECRETS: Resource = { apiVersion: 'v1', plural: 'secrets' };
+
+/** Gives what `check` returns, unless it reports any fault. */
+function checked<T>(check: (report: Report) => T): T {
+  const faults: string[] = [];
+  const result = check((path, message) => faults.push(`${formatPath(path) || 'the object'} ${message}`));
+  if (faults.length) throw new Refusal(faults.join('; '));
+  return result;
+}
+
+/** What the job's object asks for. Throws an `Obstacle` if it must wait for another, and a `Refusal` if it is at fault. */
+export function resolveObject(job: Job): Promise<Desired> {
+  // One that is in order does not stop being Ready while something that it refers to is updated.
+  return resolve(job, job.object, { needsReady: !job.object.isSettled, chain: [] });
+}
+
+/** The resource that the job's object manages. It needs no other object unless another controller made it. */
+export async function resolveManaged(job: Job): Promise<Managed> {
+  const { kind, key, metadata } = job.object;
+  checked((report) => checkAnnotations({ ...metadata, labels: metadata.labels ?? {} }, kind, report));
+  const name = await nameOf(job, job.object, []);
+  const annotations = inheritAnnotations(
+    metadata.annotations,
+    job.estate.namespace(metadata.namespace)?.metadata.annotations,
+  );
+  return { kind, key, name, identity: parseName(kind.name, name)!, annotations };
+}
+
+/** The name of an object's resource: as remembered, else as Config Connector left it in the status, else worked out. */
+async function nameOf(job: Job, object: Tracked, chain: string[]): Promise<string> {
+  const { selfLink, externalRef } = statusOf(object);
+  const known = [readMemory(object).name, selfLink, externalRef]
+    .map((name) => (typeof name === 'string' ? name.slice(name.indexOf('projects/')) : ''))
+    .find((name) => parseName(object.kind.name, name));
+  return known ?? (await resolve(job, object, { needsReady: false, chain })).name;
+}
+
+async function resolve(
+  job: Job,
+  object: Tracked,
+  { needsReady, chain }: { needsReady: boolean; chain: string[] },
+): Promise<Desired> {
+  const { kind, key, metadata, written } = object;
+  if (chain.includes(key))
+    throw new Obstacle('DependencyInvalid', `references form a circle: ${[...chain, key].join(' -> ')}`);
+  const document = { apiVersion: kind.apiVersion, kind: kind.kind, metadata, spec: written };
+  const manifest = checked((report) => checkManifest(document, kind, report));
+
+  const names = new Map<string, string>();
+  const secrets = new Map<string, Map<string, string>>();
+  for (const target of object.targets) {
+    if (target.kind === 'Secret') secrets.set(target.name, await readSecret(job, target));
+    else
+      names.set(
+        objectKey(target.kind, target),
+        await nameOf(job, await findTarget(job, target, needsReady), [...chain, key]),
+      );
+  }
+  const namespaceAnnotations = await inheritedBy(job, object);
+
+  return checked((report) =>
+    resolveManifest(
+      manifest,
+      {
+        namespaceAnnotations,
+        defaultProject: metadata.namespace,
+        nameOf: (targetKind, target) => names.get(objectKey(targetKind, target)),
+        secretOf(secret, dataKey) {
+          const value = secrets.get(secret.name)?.get(dataKey);
+          if (value !== undefined) return Buffer.from(value, 'base64').toString();
+          waitOutside(job, SECRETS, secret);
+          throw new Obstacle('DependencyInvalid', `key '${dataKey}' was not found in Secret ${keyOf(secret)}`);
+        },
+      },
+      report,
+    ),
+  )!;
+}
+
+/** An object stays in the project that it started in, whatever becomes of its Namespace's annotation. */
+async function inheritedBy({ client, estate }: Job, object: Tracked): Promise<Record<string, string> | undefined> {
+  const { namespace } = object.metadata;
+  const project = parseName(object.kind.name, readMemory(object).name ?? '')?.project;
+  if (project) return { ...estate.namespace(namespace)?.metadata.annotations, [PROJECT_ID]: project };
+  // The watch may not have brought an annotation that was set a moment ago, and the wrong project cannot be undone.
+  const fresh = await client.call<KubeObject>('GET', pathOf(NAMESPACES, undefined, namespace), {
+    metadataOnly: 'object',
+  });
+  return fresh.metadata.annotations;
+}
+
+function waitOutside(job: Job, resource: Resource, { namespace, name }: Pick<Target, 'namespace' | 'name'>): void {
+  job.estate.outsiders.waitFor(job.object.key, pathOf(resource, namespace), name);
+}
+
+/** A name that no object can have would address something else. */
+async function readOutside<T>(job: Job, resource: Resource, { kind, namespace, name }: Target): Promise<T | undefined> {
+  if (![namespace, name].every((part) => /^[a-z0-9][-.a-z0-9]*$/.test(part)))
+    throw new Obstacle('DependencyInvalid', `${kind} "${namespace}/${name}" is not a valid name`);
+  return job.client.find<T>(pathOf(resource, namespace, name));
+}
+
+async function readSecret(job: Job, target: Target): Promise<Map<string, string>> {
+  const secret = await readOutside<{ data?: Record<string, string> }>(job, SECRETS, target);
+  if (secret) return new Map(Object.entries(secret.data ?? {}));
+  waitOutside(job, SECRETS, target);
+  throw new Obstacle('DependencyNotFound', `Secret ${keyOf(target)} was not found`);
+}
+
+async function findTarget(job: Job, target: Target, needsReady: boolean): Promise<Tracked> {
+  const reference = `reference ${target.kind} ${keyOf(target)}`;
+  const kind = job.kinds.get(target.kind);
+  if (!kind)
+    throw new Obstacle('DependencyInvalid', `${reference} is not of a supported kind; refer to it with external`);
+  const outside = job.scope.namespace?.includes(target.namespace) === false;
+  const read = outside ? await readOutside<CustomObject>(job, kindResource(kind), target) : undefined;
+  const found = read ? track(kind, read) : job.estate.objects.get(objectKey(target.kind, target));
+  if (found && (found.isReady || !needsReady)) return found;
+  if (outside) waitOutside(job, kindResource(kind), target);
+  throw found
+    ? new Obstacle('DependencyNotReady', `${reference} is not ready`)
+    : new Obstacle('DependencyNotFound', `${reference} is not found`);
+}

@@ -1,0 +1,39 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadAll } from 'js-yaml';
+import { expect, test } from 'vitest';
+import { kindNames } from '../src/connector/kinds/registry.ts';
+import { slipway } from './support/slipway-process.ts';
+import { scratchFolder } from './support/test-cloud.ts';
+
+test("crds prints every kind, and deploy/ grants the operator each one's resource", async () => {
+  const crds = loadAll((await slipway(['crds'])).stdout).map(({ spec }) => spec);
+  expect(crds.map(({ names }) => names.kind)).toEqual(kindNames());
+  const granted = loadAll(readFileSync('deploy/rbac.yaml', 'utf8'))
+    .flatMap(({ rules = [] }) => rules)
+    .flatMap(({ apiGroups, resources }) => resources.map((resource) => `${apiGroups} ${resource}`));
+  const needed = crds.flatMap(({ group, names }) => [`${group} ${names.plural}`, `${group} ${names.plural}/status`]);
+  expect(needed.filter((resource) => !granted.includes(resource))).toEqual([]);
+});
+
+test('crds refuses a kind that does not exist', async () => {
+  expect(await slipway(['crds', 'KMSKeyring'])).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('did you mean KMSKeyRing?'),
+  });
+});
+
+test.each([
+  [[], 'has no default target'],
+  [['--namespace-selector', ''], 'It is empty'],
+  [['--namespace', ''], "A namespace's name"],
+  [['--target', 'http://127.0.0.1:9', '--context', 'typo'], 'no context "typo"'],
+])('the operator refuses %j', async (args, message) => {
+  const kubeconfig = join(scratchFolder(), 'kubeconfig');
+  writeFileSync(kubeconfig, 'kind: Config\n');
+  expect(await slipway(['operator', '--kubeconfig', kubeconfig, ...args])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(message),
+  });
+});
