@@ -12,6 +12,8 @@ export interface CanonicalOptions {
   omit?: 'outputOnly' | 'inputOnly';
   /** Print enums as their numbers. */
   enumNumbers?: boolean;
+  /** Keep nulls and empty lists, with which a JSON merge patch clears a field. */
+  mergePatch?: boolean;
 }
 
 interface Walk extends CanonicalOptions {
@@ -74,14 +76,17 @@ function elementValue(walk: Walk, field: Field, key: string | number, value: unk
 function fieldValue(walk: Walk, field: Field, value: unknown): unknown {
   if (field.repeated) {
     // Google takes a lone value as a list of one.
-    const items = Array.isArray(value) ? value : [value];
-    return items.length ? items.map((item, at) => elementValue(walk, field, at, item)) : undefined;
+    const given = Array.isArray(value) ? value : [value];
+    // Terraform sends Compute, which overlooks what it cannot use, lists that hold a null.
+    const items = walk.unknownFields === 'ignore' ? given.filter((item) => item !== null) : given;
+    return items.length || walk.mergePatch ? items.map((item, at) => elementValue(walk, field, at, item)) : undefined;
   }
   if (field.map) {
     if (!isObject(value)) throw invalidValue(walk, 'a map', value);
     let map: JsonObject | undefined;
     for (const key of Object.keys(value)) {
       if (value[key] != null) setKey((map ??= {}), key, elementValue(walk, field, key, value[key]));
+      else if (walk.mergePatch) setKey((map ??= {}), key, null);
     }
     return map;
   }
@@ -101,6 +106,7 @@ function messageValue(walk: Walk, type: string, value: unknown): JsonObject {
       const where = walk.path.length ? ` at '${pathOf(walk)}'` : '';
       throw invalidPayload(walk, `Unknown name ${JSON.stringify(key.slice(0, 200))}${where}: Cannot find field.`);
     }
+    if (field && walk.mergePatch && value[key] === null) message[field.name] = null;
     if (!field || value[key] == null || (walk.omit && field[walk.omit])) continue;
     if (field.oneof) {
       const other = (chosen ??= new Map()).get(field.oneof) ?? field.name;
@@ -126,6 +132,6 @@ export function canonicalMessage<T extends object = JsonObject>(
   value: unknown,
   options: CanonicalOptions = { unknownFields: 'refuse' },
 ): T {
-  const { unknownFields, omit, enumNumbers } = options;
-  return messageValue({ schema, path: [], unknownFields, omit, enumNumbers }, type, value) as T;
+  const { unknownFields, omit, enumNumbers, mergePatch } = options;
+  return messageValue({ schema, path: [], unknownFields, omit, enumNumbers, mergePatch }, type, value) as T;
 }

@@ -43,7 +43,8 @@ export function dispatcher(
     if (loading) return loading.then(() => dispatch(methodId, input));
     const handler = (service?.handlers as Record<string, AnyHandler> | undefined)?.[name];
     if (!service || !handler) throw new ApiError('UNIMPLEMENTED', `Slipway does not implement ${methodId}`);
-    const request = canonicalMessage(schema, method.request, input, api);
+    const mergePatch = service.mergePatch && method.routes[0]?.verb === 'PATCH';
+    const request = canonicalMessage(schema, method.request, input, { unknownFields: api.unknownFields, mergePatch });
     const route = bindRoute(method, request);
 
     const serve = (handle: Handler<JsonObject, object>): object =>

@@ -91,14 +91,15 @@ function containsText(value: unknown, text: string): boolean {
     : typeof value === 'number' && String(value) === text;
 }
 
-function compile(filtered: MessageType, filter: Filter): Test {
+/** A parsed filter as a test. It throws a `FilterError` where the filter does not fit the message. */
+export function compileParsed(filtered: MessageType, filter: Filter): Test {
   if (filter.kind === 'restriction') return restrictionTest(filtered, filter);
   if (filter.kind === 'literal') return (resource) => containsText(resource, filter.value.toLowerCase());
   if (filter.kind === 'not') {
-    const test = compile(filtered, filter.term);
+    const test = compileParsed(filtered, filter.term);
     return (resource) => !test(resource);
   }
-  const tests = filter.terms.map((term) => compile(filtered, term));
+  const tests = filter.terms.map((term) => compileParsed(filtered, term));
   return filter.kind === 'and'
     ? (resource) => tests.every((test) => test(resource))
     : (resource) => tests.some((test) => test(resource));
@@ -108,7 +109,7 @@ function compile(filtered: MessageType, filter: Filter): Test {
 export function compileFilter(filtered: MessageType, text: string, field = 'filter'): (resource: object) => boolean {
   try {
     const filter = parseFilter(text);
-    return filter ? compile(filtered, filter) : () => true;
+    return filter ? compileParsed(filtered, filter) : () => true;
   } catch (error) {
     throw error instanceof FilterError ? invalidField(field, error.message) : error;
   }

@@ -132,6 +132,11 @@ export class Store {
     return this.#users('target >= ? and target < ?', prefix, prefix + LAST);
   }
 
+  /** The greatest key in use that begins with the prefix and goes on with nothing above `upTo`. */
+  lastKeyWithin(prefix: string, upTo: string): string | undefined {
+    return this.#users('target >= ? and target < ? order by target desc limit 1', prefix, prefix + upTo + LAST)[0]?.key;
+  }
+
   /** The resource that falls due first. */
   nextDue(): { collection: Collection<unknown>; name: string; due: number } | undefined {
     this.flush();
