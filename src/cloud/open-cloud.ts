@@ -7,6 +7,7 @@ export const SERVICES: ServiceLoaders = {
   slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
   gkeonprem: async () => (await import('./services/bare-metal/bare-metal-service.ts')).bareMetalService,
   edgecontainer: async () => (await import('./services/edge/edge-service.ts')).edgeService,
+  compute: async () => (await import('./services/compute/compute-service.ts')).computeService,
   cloudresourcemanager: async () => [
     (await import('./services/projects/projects-v1-service.ts')).projectsV1Service,
     (await import('./services/projects/projects-v3-service.ts')).projectsV3Service,

@@ -33,7 +33,7 @@ export function matchesGlob(pieces: string[], text: string): boolean {
 }
 
 /** The values at the end of a path. An unset message on the way gives none, and a list gives each of its items. */
-function valuesAt(root: unknown, keys: string[]): unknown[] {
+export function valuesAt(root: unknown, keys: string[]): unknown[] {
   let values = [root];
   for (const key of keys) values = values.filter(isObject).flatMap((value) => getPath(value, [key]));
   return values;

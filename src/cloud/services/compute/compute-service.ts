@@ -1,0 +1,29 @@
+import { defineService } from '../../kernel/service.ts';
+import { catalogueHandlers } from './catalogue/catalogue-handlers.ts';
+import { operationHandlers, requestIds } from './conventions/operations.ts';
+import { resourceHandlers } from './conventions/resource-api.ts';
+import { groupApi } from './groups/instance-groups.ts';
+import { managerApi } from './groups/manager-api.ts';
+import { diskApi } from './machines/disks.ts';
+import { instanceApi } from './machines/instance-api.ts';
+import { templateApi } from './machines/templates.ts';
+import { networkApi } from './networking/networks.ts';
+import { subnetworkApi } from './networking/subnets.ts';
+
+export const computeService = defineService({
+  api: 'compute.beta',
+  subsets: ['compute.v1'],
+  mergePatch: true,
+  requestIds,
+  handlers: {
+    ...catalogueHandlers,
+    ...operationHandlers,
+    ...resourceHandlers(networkApi),
+    ...resourceHandlers(subnetworkApi),
+    ...resourceHandlers(diskApi),
+    ...resourceHandlers(templateApi),
+    ...resourceHandlers(instanceApi),
+    ...resourceHandlers(groupApi),
+    ...resourceHandlers(managerApi),
+  },
+});

@@ -1,0 +1,143 @@
+import type {
+  InstanceGroupManagersApplyUpdatesRequest as Chosen,
+  InstanceGroupManagersDeleteInstancesRequest,
+  ManagedInstance,
+} from '../../../../api/generated/compute.beta.ts';
+import { sameJson } from '../../../../api/json.ts';
+import type { Context } from '../../../kernel/context.ts';
+import { checkImmutable } from '../../../kernel/methods/check-fields.ts';
+import { checkBetween } from '../conventions/checks.ts';
+import { inUse, invalidValue, required } from '../conventions/errors.ts';
+import type { Stored } from '../conventions/identity.ts';
+import { groups, instances, type Manager, managers } from '../conventions/kinds.ts';
+import { pathOf, referencePath } from '../conventions/links.ts';
+import { type ComputeRequest, computePage, viewed } from '../conventions/lists.ts';
+import type { ResourceApi } from '../conventions/resource-api.ts';
+import { get, save } from '../conventions/resources.ts';
+import { converge, recreate, removeManaged, surplusOf } from './managed-instances.ts';
+import {
+  completeManager,
+  createManager,
+  deleteManager,
+  MAX_GROUP_SIZE,
+  managerStatus,
+  setVersions,
+} from './managers.ts';
+import { findMember, leave, type Member, membersOf, scanMembers } from './members.ts';
+
+/** A node pool counts its own nodes, so its groups change only through it. */
+function checkUnowned({ owner, selfLink }: Stored<Manager>): void {
+  if (owner) throw inUse(managers.noun, pathOf(selfLink), owner);
+}
+
+/** A method that changes what a manager wants, which the group then follows. */
+function converging<Body, Request>(
+  change: (cloud: Context, manager: Stored<Manager>, body: Body, request: Request) => void,
+): typeof change {
+  return (cloud, manager, body, request) => {
+    checkUnowned(manager);
+    change(cloud, manager, body, request);
+    converge(cloud, manager);
+  };
+}
+
+function chosen(
+  cloud: Context,
+  manager: Stored<Manager>,
+  body: Chosen & InstanceGroupManagersDeleteInstancesRequest,
+): Member[] {
+  if (body.allInstances) return membersOf(cloud, manager.instanceGroup!);
+  const members = required('resource.instances', body.instances).flatMap((text, at) => {
+    const field = `resource.instances[${at}]`;
+    const member = findMember(
+      cloud,
+      manager.instanceGroup!,
+      referencePath(cloud, manager.selfLink, 'instances', field, text),
+    );
+    if (!member && !body.skipInstancesOnValidationError)
+      throw invalidValue(field, text, 'It is not a member of the group.');
+    return member ?? [];
+  });
+  return [...new Set(members)];
+}
+
+const shrinkBy = (takeOut: (cloud: Context, member: Member) => void): ReturnType<typeof converging<Chosen, never>> =>
+  converging((cloud, manager, body: Chosen) => {
+    for (const member of chosen(cloud, manager, body)) {
+      takeOut(cloud, member);
+      manager.targetSize!--;
+    }
+  });
+
+function resize(manager: Manager, field: string, size = 0): void {
+  checkBetween(field, size, 0, MAX_GROUP_SIZE);
+  manager.targetSize = size;
+}
+
+function listManagedInstances(cloud: Context, manager: Stored<Manager>, _body: never, request: ComputeRequest): object {
+  const view = ({ instance, template }: Member): ManagedInstance => {
+    const { id, name, status } = get(cloud, instances, instance);
+    const version = {
+      instanceTemplate: template,
+      name: manager.versions?.find((one) => one.instanceTemplate === template)?.name,
+    };
+    return { instance, id, name, instanceStatus: status, currentAction: 'NONE', version };
+  };
+  const source = (after: string): Iterable<[string, ManagedInstance]> =>
+    viewed(scanMembers(cloud, manager.instanceGroup!, after), view);
+  if (manager.listManagedInstancesResults === 'PAGELESS' && !request.filter)
+    return { managedInstances: Array.from(source(''), ([, one]) => one) };
+  const { items, nextPageToken } = computePage(cloud, 'ManagedInstance', request, source);
+  return { managedInstances: items, nextPageToken };
+}
+
+export const managerApi: ResourceApi<Manager> = {
+  kind: managers,
+  services: { InstanceGroupManagers: 'zones', RegionInstanceGroupManagers: 'regions' },
+  outputs: ['currentActions', 'instanceGroup'],
+  view: managerStatus,
+  insert: (cloud, draft) => converge(cloud, createManager(cloud, draft)),
+  update(cloud, changed, current) {
+    checkUnowned(current);
+    if (
+      changed.instanceTemplate &&
+      changed.instanceTemplate !== current.instanceTemplate &&
+      sameJson(changed.versions, current.versions)
+    )
+      changed.versions = undefined;
+    changed.instancesByTemplate = current.instancesByTemplate;
+    changed.distributionPolicy = current.distributionPolicy && {
+      ...current.distributionPolicy,
+      ...changed.distributionPolicy,
+    };
+    completeManager(cloud, changed);
+    checkImmutable(current, changed, ['distributionPolicy.zones']);
+    if (changed.namedPorts)
+      save(cloud, groups, { ...get(cloud, groups, current.instanceGroup!), namedPorts: changed.namedPorts });
+    delete changed.namedPorts;
+    converge(cloud, changed);
+  },
+  checkDelete: (_cloud, manager) => checkUnowned(manager),
+  delete: deleteManager,
+  changes: {
+    Resize: converging((_cloud, manager, _body, { size }: { size?: number }) => resize(manager, 'size', size)),
+    ResizeAdvanced: converging((_cloud, manager, { targetSize }: Manager) => resize(manager, 'targetSize', targetSize)),
+    SetInstanceTemplate: converging((cloud, manager, { instanceTemplate }: Manager) =>
+      setVersions(cloud, manager, [{ instanceTemplate }]),
+    ),
+    SetTargetPools: converging((_cloud, manager, { targetPools }: Manager) => void (manager.targetPools = targetPools)),
+    DeleteInstances: shrinkBy(removeManaged),
+    AbandonInstances: shrinkBy(leave),
+    RecreateInstances(cloud, manager, body: Chosen) {
+      for (const member of chosen(cloud, manager, body)) recreate(cloud, manager, member);
+    },
+    ApplyUpdatesToInstances: converging((cloud, manager, body: Chosen) => {
+      for (const member of chosen(cloud, manager, body))
+        if (surplusOf(manager, member.template!) > 0) recreate(cloud, manager, member);
+    }),
+  },
+  reads: {
+    ListManagedInstances: listManagedInstances,
+    ListErrors: (_cloud, { lastError }) => ({ items: lastError && [lastError] }),
+  },
+};
