@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs, from conda-forge, the programs that `npm run test:clients` needs. Skips those that are already there.
+# Installs, from conda-forge and npm, the clients that `npm run test:clients` needs. Skips those that are already there.
 set -euo pipefail
 tools=${SLIPWAY_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/slipway-tools}
 
@@ -18,4 +18,9 @@ if ((${#missing[@]})); then
   if [[ -d $tools/conda-meta ]]; then verb=install; else verb=create; fi
   micromamba "$verb" --yes --quiet --prefix "$tools" --override-channels --channel conda-forge "${missing[@]}"
 fi
+
+# Google's Node libraries are too large to burden `npm ci` with.
+library() { [[ -d $tools/node/node_modules/$1 ]] || npm install --prefix "$tools/node" --ignore-scripts --save-exact --loglevel=error "$1@$2"; }
+library googleapis 178.0.0
+
 echo "The clients are in $tools/bin"

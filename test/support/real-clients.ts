@@ -1,4 +1,5 @@
 import { existsSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { expect } from 'vitest';
@@ -9,6 +10,9 @@ const CACHE = process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache');
 
 /** Where `scripts/install-clients.sh` puts the real clients and Kubernetes. */
 export const TOOLS = process.env.SLIPWAY_TOOLS ?? join(CACHE, 'slipway-tools');
+
+/** Loads one of Google's Node libraries from there. */
+export const requireClient = createRequire(join(TOOLS, 'node', 'package.json'));
 
 /** Nothing listens here, so a client that Slipway fails to redirect goes nowhere. */
 const CLOSED_PORT = '127.0.0.1:9';
