@@ -14,6 +14,7 @@ export async function bundle(): Promise<void> {
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,
     splitting: true,
+    inject: ['scripts/first-chunk.ts'],
     format: 'esm',
     platform: 'node',
     target: 'node20',
