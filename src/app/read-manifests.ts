@@ -7,16 +7,31 @@ import { chosenTarget, type TargetOptions } from './open-target.ts';
 export interface ManifestOptions extends TargetOptions {
   /** Files, folders, or `-` for standard input. */
   filename: string[];
-  /** What `${NAME?}` placeholders stand for. */
+  /** What `${NAME?}` placeholders stand for, or a Pulumi program's config. */
   set?: ReadonlyMap<string, string>;
   project?: string;
+  /** Which stack of a Pulumi program. */
+  stack?: string;
+}
+
+export function defaultProject(options: Omit<ManifestOptions, 'filename'>): string | undefined {
+  return options.project ?? (chosenTarget(options) === 'google' ? undefined : DEMO_PROJECT.id);
 }
 
 /** The objects in the files, checked and linked. It needs no cloud, and throws every fault at once. */
 export async function readManifests(options: ManifestOptions): Promise<Loaded[]> {
-  const { documents, problems } = await readDocuments(options.filename);
-  const defaultProject = options.project ?? (chosenTarget(options) === 'google' ? undefined : DEMO_PROJECT.id);
-  const objects = await loadManifests(documents, { values: options.set, defaultProject }, problems);
+  return checkManifests(await readDocuments(options.filename), options);
+}
+
+export async function checkManifests(
+  { documents, problems }: Awaited<ReturnType<typeof readDocuments>>,
+  options: ManifestOptions,
+): Promise<Loaded[]> {
+  const objects = await loadManifests(
+    documents,
+    { values: options.set, defaultProject: defaultProject(options) },
+    problems,
+  );
   // An empty file is more often a failed generator than a wish to prune everything.
   if (!documents.length) throw new Error(`There are no objects in ${options.filename.join(', ')}`);
   return objects;

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { addManifestOptions, changeCloud, type ManifestFlags, timeoutOption } from './manifest-options.ts';
-import { printResults } from './print-results.ts';
 
 const EXAMPLES = `
 Examples:
@@ -18,5 +17,5 @@ export function addApplyCommand(program: Command): void {
     .option('--prune', 'then delete what has left the files, if nothing failed')
     .addOption(timeoutOption())
     .addHelpText('after', EXAMPLES)
-    .action(async (flags: ManifestFlags) => printResults(await changeCloud(flags, 'apply'), 'done', flags.output));
+    .action((flags: ManifestFlags) => changeCloud(flags, 'apply'));
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { addManifestOptions, changeCloud, type ManifestFlags, timeoutOption } from './manifest-options.ts';
-import { printResults } from './print-results.ts';
 
 const EXAMPLES = `
 Examples:
@@ -17,5 +16,5 @@ export function addDeleteCommand(program: Command): void {
     .option('--prune', 'also delete what has left the files')
     .addOption(timeoutOption())
     .addHelpText('after', EXAMPLES)
-    .action(async (flags: ManifestFlags) => printResults(await changeCloud(flags, 'delete'), 'done', flags.output));
+    .action((flags: ManifestFlags) => changeCloud(flags, 'delete'));
 }

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { LiveObject } from '../app/connect.ts';
+import { formatOutputs } from './format-outputs.ts';
 import { addManifestOptions, type ManifestFlags, withManifests } from './manifest-options.ts';
 import { printData } from './print-data.ts';
 
@@ -40,11 +41,15 @@ export function addGetCommand(program: Command): void {
     .description(
       'Show whether each object is ready. With -o, print a Kubernetes List of the objects with their live status.',
     )
+    .option('--show-secrets', "show a Pulumi program's secret outputs")
     .addHelpText('after', EXAMPLES)
     .action(async (flags: ManifestFlags) => {
-      const items = await withManifests({ ...flags, readOnly: true }, (connection) => connection.get());
-      if (flags.output) await printData({ apiVersion: 'v1', kind: 'List', items }, flags.output);
-      else process.stdout.write(table(items));
+      const { items, outputs } = await withManifests({ ...flags, readOnly: true }, async (connection) => ({
+        items: await connection.get(),
+        outputs: await connection.outputs?.(),
+      }));
+      if (flags.output) await printData({ apiVersion: 'v1', kind: 'List', items, outputs }, flags.output);
+      else process.stdout.write(table(items) + formatOutputs(outputs));
       for (const { kind, metadata, status } of items) {
         const [{ status: ready, message }] = status.conditions;
         if (ready !== 'Unknown') continue;

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Connection, ConnectOptions, ObjectResult } from '../app/connect.ts';
+import type { Connection, ConnectOptions } from '../app/connect.ts';
 import { parseDuration } from './parse-duration.ts';
+import { printApplied, printResults } from './print-results.ts';
 import { addTargetOptions, withTarget } from './target-options.ts';
 
 export interface ManifestFlags extends ConnectOptions {
@@ -8,7 +9,7 @@ export interface ManifestFlags extends ConnectOptions {
 }
 
 function addValue(text: string, values = new Map<string, string>()): Map<string, string> {
-  const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
+  const [, name, value] = /^([\w:.-]+)=(.*)$/s.exec(text) ?? [];
   if (!name) throw new InvalidArgumentError('Give NAME=VALUE.');
   return values.set(name, value!);
 }
@@ -17,9 +18,14 @@ export function addManifestOptions(command: Command): Command {
   command
     .requiredOption(
       '-f, --filename <paths...>',
-      'manifests: files, folders (with all below them), or - for standard input',
+      'manifests (files, or folders with all below them) or one Pulumi.yaml; - for standard input',
     )
-    .option('--set <NAME=VALUE>', 'fill the placeholder ${NAME?}; may be repeated', addValue)
+    .option(
+      '--set <NAME=VALUE>',
+      "fill the placeholder ${NAME?}, or a Pulumi program's config; may be repeated",
+      addValue,
+    )
+    .option('--stack <name>', 'the stack of a Pulumi program (default: dev)')
     .option('--project <id>', 'for objects that name no project (default: demo-project, and none on Google)')
     .option('--inventory <file>', 'the record of what these files manage (default: one in the data folder)')
     .addOption(new Option('-o, --output <format>', 'print the result as data').choices(['json', 'yaml']));
@@ -34,16 +40,13 @@ export function timeoutOption(): Option {
 
 /** Checks the files, and only then opens the target for the work. */
 export async function withManifests<T>(flags: ManifestFlags, work: (connection: Connection) => Promise<T>): Promise<T> {
-  const [{ readManifests }, { connect }] = await Promise.all([
-    import('../app/read-manifests.ts'),
-    import('../app/connect.ts'),
-  ]);
-  const objects = await readManifests(flags);
-  return withTarget(flags, (target) => work(connect(objects, target, flags)));
+  const { readInput } = await import('../app/read-input.ts');
+  const connect = await readInput(flags);
+  return withTarget(flags, async (target) => work(await connect(target)));
 }
 
 /** Runs a verb that writes, with progress, and so that an interruption still saves the inventory. */
-export async function changeCloud(flags: ManifestFlags, verb: 'apply' | 'delete'): Promise<ObjectResult[]> {
+export async function changeCloud(flags: ManifestFlags, verb: 'apply' | 'delete'): Promise<void> {
   const { showProgress } = await import('./show-progress.ts');
   const progress = await showProgress();
   for (const signal of ['SIGINT', 'SIGTERM']) {
@@ -53,5 +56,10 @@ export async function changeCloud(flags: ManifestFlags, verb: 'apply' | 'delete'
       process.exit(1);
     });
   }
-  return withManifests({ ...flags, progress }, (connection) => connection[verb]()).finally(progress.stop);
+  await withManifests({ ...flags, progress }, async (connection) => {
+    const results = await connection[verb]().finally(progress.stop);
+    await (verb === 'apply'
+      ? printApplied(results, connection, flags.output)
+      : printResults(results, 'done', flags.output));
+  }).finally(progress.stop);
 }

@@ -1,5 +1,6 @@
 import { styleText } from 'node:util';
-import type { ObjectResult } from '../app/connect.ts';
+import type { Connection, ObjectResult } from '../app/connect.ts';
+import { formatOutputs, type Outputs } from './format-outputs.ts';
 import { printData } from './print-data.ts';
 
 type Action = ObjectResult['action'];
@@ -74,18 +75,34 @@ export async function printResults(
   results: ObjectResult[],
   tense: 'planned' | 'done',
   format?: 'json' | 'yaml',
+  outputs?: Outputs,
 ): Promise<void> {
-  if (format) await printData({ objects: results }, format);
+  if (format) await printData({ objects: results, outputs }, format);
   else {
     const lines = tense === 'planned' ? planLines(results) : outcomeLines(results);
     process.stdout.write(
       `${[...lines, `${tense === 'planned' ? 'Plan' : 'Result'}: ${summary(results, tense)}.`].join('\n')}\n`,
     );
   }
+  if (!format) process.stdout.write(formatOutputs(outputs));
   for (const { object, place, error } of results) {
     if (!error) continue;
     for (const line of error.split('\n'))
       process.stderr.write(`Error: ${place ? `${place}: ` : ''}${object}: ${line}\n`);
     process.exitCode = 1;
+  }
+}
+
+/** Prints what an apply did, with the program's outputs if it succeeded. What was done is told even if those fail. */
+export async function printApplied(
+  results: ObjectResult[],
+  connection: Connection,
+  format?: 'json' | 'yaml',
+): Promise<void> {
+  let outputs: Outputs | undefined;
+  try {
+    if (!results.some(({ error }) => error)) outputs = await connection.outputs?.();
+  } finally {
+    await printResults(results, 'done', format, outputs);
   }
 }

@@ -34,7 +34,8 @@ export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }
   ];
 }
 
-async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promise<ObjectResult> {
+/** `before` holds the results of what it depends on. */
+export async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promise<ObjectResult> {
   const { inventory, session } = run;
   const result: ObjectResult = { object: object.key, resource: object.name, action: 'skip' };
   const blocker = blockedBy(before);

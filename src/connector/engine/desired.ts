@@ -26,6 +26,8 @@ export interface Desired extends Managed {
   ignored?: FieldPath[];
   /** Fields whose values are never shown. */
   hidden?: FieldPath[];
+  /** Gives a path in the words of the language that it was declared in, where that is not a manifest. */
+  spell?: (path: string) => string;
   /** Fields that wait for another resource's outputs. They can be planned, and not applied. */
   unknown?: FieldPath[];
   /** The same, with all that the cloud can tell by now filled in. */

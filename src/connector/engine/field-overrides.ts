@@ -38,14 +38,15 @@ function take(wanted: unknown, actual: unknown, [step, ...rest]: FieldPath): unk
   return taken;
 }
 
-export function unknownChanges({ unknown = [] }: Desired): Change[] {
-  return unknown.map((path) => ({ path: formatPath(path), after: UNKNOWN_YET }));
+export function unknownChanges({ unknown = [], spell = String }: Desired): Change[] {
+  return unknown.map((path) => ({ path: spell(formatPath(path)), after: UNKNOWN_YET }));
 }
 
 /** The change as it may be shown. */
-export function hideChange({ hidden }: Desired, change: Change): Change {
-  const within = (path: string): boolean => `${change.path}.`.replaceAll('[', '.').startsWith(`${path}.`);
-  if (!hidden?.map(formatPath).some(within)) return change;
+export function showChange({ hidden, spell }: Desired, change: Change): Change {
+  const within = (outer: string): boolean => `${change.path}.`.replaceAll('[', '.').startsWith(`${outer}.`);
+  const path = spell?.(change.path) ?? change.path;
+  if (!hidden?.map(formatPath).some(within)) return { ...change, path };
   const hide = (value: unknown): unknown => (value === undefined ? value : HIDDEN);
-  return { path: change.path, before: hide(change.before), after: hide(change.after) };
+  return { path, before: hide(change.before), after: hide(change.after) };
 }

@@ -4,7 +4,7 @@ import { kindFields, type SpecFields } from '../kinds/kind-fields.ts';
 import { apiToSpec, dropVirtualFields, specToApi } from '../kinds/mapping.ts';
 import type { Desired } from './desired.ts';
 import { type Change, type DiffContext, diffSpec, specAsChanges } from './diff.ts';
-import { hideChange, keepLiveValues, unknownChanges } from './field-overrides.ts';
+import { keepLiveValues, showChange, unknownChanges } from './field-overrides.ts';
 import type { Memory } from './memory.ts';
 import type { Observation } from './observe.ts';
 
@@ -38,7 +38,7 @@ function planCreation(desired: Desired, remains: JsonObject | undefined): Resour
   return {
     action: 'create',
     adopts: false,
-    changes: [...changes.map((change) => hideChange(desired, change)), ...unknownChanges(desired)],
+    changes: [...changes.map((change) => showChange(desired, change)), ...unknownChanges(desired)],
     notes: remains ? ['restores it, as it was deleted and is still held'] : [],
     refusals: desired.mustExist ? [`there is no ${desired.name} to import`] : [],
     next: kind.create({ ...desired, spec, body: toBody({ ...desired, spec }, labels), remains }),
@@ -70,7 +70,7 @@ function planUpdate(
     kind.updates.find(({ fields }) => fields.includes('labels')) ??
     kind.updates.find(({ fields }) => fields.includes('*'));
   if (relabelled.length && relabel) {
-    plan.changes.push(...relabelled.map((change) => hideChange(desired, change)));
+    plan.changes.push(...relabelled.map((change) => showChange(desired, change)));
     assign(relabel, kind.labels!);
   } else if (relabelled.length) {
     plan.notes.push(
@@ -79,7 +79,7 @@ function planUpdate(
   }
 
   for (const { field, ...difference } of differences) {
-    const change = hideChange(desired, difference);
+    const change = showChange(desired, difference);
     plan.changes.push(change);
     if (field.update) assign(field.update, field.maskPath);
     else
