@@ -5,6 +5,21 @@ import { callRate } from '../http-load.ts';
 import { scratchFolder, startSlipway } from '../processes.ts';
 import type { Comparison, Row } from '../row.ts';
 
+const AT = 'projects/demo-project/locations/us-central1';
+
+/** A restart loads the code of every API that its data has been used with. */
+const READS = [
+  '/cloudbilling/v1/projects/demo-project/billingInfo',
+  `/cloudkms/v1/${AT}/keyRings`,
+  '/cloudresourcemanager/v1/projects/demo-project',
+  '/compute/v1/projects/demo-project/global/networks',
+  `/container/v1/${AT}/clusters`,
+  `/gkehub/v1/${AT}/memberships`,
+  `/gkeonprem/v1/${AT}/bareMetalClusters`,
+  '/iam/v1/projects/demo-project/serviceAccounts',
+  '/serviceusage/v1/projects/demo-project/services',
+];
+
 async function timeNode(): Promise<number> {
   const start = performance.now();
   await once(spawn(process.execPath, ['-e', '0']), 'exit');
@@ -33,11 +48,12 @@ const startUp = (where: string, flags: () => string[], path = EDGE_CLUSTERS): Co
 export const row: Row = async () => {
   const used = scratchFolder();
   const server = await startSlipway('--data', used);
+  await callRate(server.url, READS.length, 1, (at) => ({ verb: 'GET', path: READS[at]! }));
   await callRate(server.url, 1000, 32, (at) => createEdgeCluster(`shop-${at}`));
   await server.stop();
   return [
     startUp('in memory', () => ['--memory']),
     startUp('on a new data folder', () => ['--data', scratchFolder()]),
-    startUp('on 1,000 stored clusters', () => ['--data', used], `${EDGE_CLUSTERS}/shop-1`),
+    startUp('on 1,000 stored clusters, with every API in use', () => ['--data', used], `${EDGE_CLUSTERS}/shop-1`),
   ];
 };

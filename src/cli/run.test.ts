@@ -86,8 +86,10 @@ test("calls that were not served are listed at the end, without the provider's r
     const { port } = new URL(process.env.SLIPWAY_URL);
     const tunnel = (path) => require('http').request({ host: '127.0.0.1', port, method: 'CONNECT', path }).end();
     for (const host of ['openidconnect.googleapis.com', 'files.example', 'files.example']) tunnel(host + ':443');
+    require('http').get({ host: '127.0.0.1', port, path: 'http://files.example/a', headers: { host: 'files.example' } }, (reply) => reply.resume());
     fetch(process.env.SLIPWAY_URL + '/pubsub/v1/topics?key=secret');`);
   expect(stderr).toContain('  CONNECT files.example:443 (2 times)\n');
+  expect(stderr).toContain('  GET http://files.example/a\n');
   expect(stderr).toContain('  GET /pubsub/v1/topics\n');
   expect(stderr).not.toMatch(/openidconnect|secret/);
 });

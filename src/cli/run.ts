@@ -9,7 +9,7 @@ function describeUnserved(unserved: Map<string, number>): string {
   const calls = [...unserved].map(([request, times]) => `  ${request}${times > 1 ? ` (${times} times)` : ''}`);
   const lines = ['Slipway did not serve these calls:', ...calls.slice(0, MAX_CALLS_SHOWN)];
   if (calls.length > MAX_CALLS_SHOWN) lines.push(`  and ${calls.length - MAX_CALLS_SHOWN} more`);
-  if (calls.some((call) => call.startsWith('  CONNECT ')))
+  if (calls.some((call) => /CONNECT | http:/.test(call)))
     lines.push('To let the command reach a host, such as a download site, add --allow HOST.');
   return `${lines.join('\n')}\n`;
 }

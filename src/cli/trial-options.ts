@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 
-function addHosts(text: string, earlier: string[]): string[] {
+function addHosts(text: string, earlier: string[] = []): string[] {
   const hosts = text.split(',');
   if (!hosts.every((host) => /^\.?[\w-]+(\.[\w-]+)*(:\d+)?$/.test(host)))
     throw new InvalidArgumentError('Give a host name, such as registry.terraform.io, with no scheme, path or "*".');
@@ -10,6 +10,6 @@ function addHosts(text: string, earlier: string[]): string[] {
 /** The flags that `run` and `env` share. */
 export function addTrialOptions(command: Command): Command {
   return command
-    .option('--allow <host>', 'let clients reach this host and its subdomains; repeat it for more', addHosts, [])
+    .option('--allow <host>', 'let clients reach this host and its subdomains; repeat it for more', addHosts)
     .option('--project <id>', "the clients' default project (default: the one in your environment, else demo-project)");
 }

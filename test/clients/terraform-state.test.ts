@@ -94,3 +94,11 @@ test('after env, state lasts from command to command, apart from the real one', 
   expect(await exec('terraform', 'output', '-raw', 'owner')).toBe('real');
   expect(readFileSync(join(cwd, 'terraform.tfstate'))).toEqual(real);
 });
+
+test('in a fresh clone a remote backend is refused, and an override file stands in for it from run to run', async () => {
+  const { cwd, run } = realClients({ 'main.tf': backend('"gcs" { bucket = "shop-state" }') });
+  await expect(run('terraform', 'init')).rejects.toThrow('CONNECT storage.googleapis.com:443');
+  writeFileSync(join(cwd, 'trial_override.tf'), 'terraform {\n  backend "local" {}\n}\n');
+  await run('terraform', 'init');
+  for (const _ of ['first', 'second']) expect(await run(...APPLY)).toContain('1 added');
+});

@@ -25,7 +25,8 @@ export async function runTrial(
 ): Promise<RunResult> {
   const unserved = new Map<string, number>();
   function onCall({ request, error }: CallRecord): void {
-    if (error?.code === 'UNIMPLEMENTED' && request !== ROUTINE_PROBE)
+    const forOtherHost = error?.code === 'PERMISSION_DENIED' && request.includes(' http://');
+    if ((error?.code === 'UNIMPLEMENTED' || forOtherHost) && request !== ROUTINE_PROBE)
       unserved.set(request, (unserved.get(request) ?? 0) + 1);
   }
   const server = await serveCloud({ ...settings, onCall });

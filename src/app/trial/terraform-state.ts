@@ -41,7 +41,8 @@ export function refuseStateFlags(command: string[], env: Variables): void {
 
 function isNewer(source: string, copy: string): boolean {
   const [from, to] = [lstatSync(source), lstatSync(copy, { throwIfNoEntry: false })];
-  return !to || from.isDirectory() || (from.isFile() && from.mtimeMs > to.mtimeMs);
+  // A provider may be a link into a cache, which must not be written through.
+  return !to || (!to.isSymbolicLink() && (to.isDirectory() ? from.isDirectory() : from.mtimeMs > to.mtimeMs));
 }
 
 /**
@@ -52,7 +53,7 @@ function recordLocalBackend(real: string, copy: string, workspace: string): void
   if (!existsSync(join(real, BACKEND_FILE))) return;
   // The hash is a 64-bit number, which JSON.parse would round.
   const hash = /"hash": *(\d+)\s*}/.exec(readFileSync(join(real, BACKEND_FILE), 'utf8'))?.[1];
-  if (!hash) return;
+  if (!hash) return rmSync(join(copy, BACKEND_FILE), { force: true });
   const config = { path: join(copy, 'default.tfstate'), workspace_dir: join(copy, WORKSPACES) };
   mkdirSync(join(config.workspace_dir, workspace), { recursive: true });
   writeFileSync(

@@ -16,7 +16,7 @@ const REAL = [
 const PROJECT_VARIABLES = ['GOOGLE_PROJECT', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'CLOUDSDK_CORE_PROJECT'];
 
 /** Slipway refuses all that it is asked to forward, so a call that it does not serve fails at once. */
-function proxyVariables({ url, allow }: Trial): Variables {
+function proxyVariables({ url, allow = [] }: Trial): Variables {
   const { origin, hostname } = new URL(url);
   const direct = [...new Set(['127.0.0.1', 'localhost', hostname.replace(/[[\]]/g, ''), ...allow])].join(',');
   return Object.fromEntries(

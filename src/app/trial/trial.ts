@@ -7,7 +7,7 @@ export interface Trial {
   /** Terraform's workspace. One cloud has one, so that its state describes no other. */
   workspace: string;
   /** The hosts that clients may still reach. */
-  allow: string[];
+  allow?: string[];
   project?: string | undefined;
 }
 
