@@ -13,7 +13,8 @@ export interface HttpTransport extends Transport {
   close(): void;
 }
 
-function parseReply(url: string, status: number, text: string): object {
+/** A reply's message. Throws the refusal that it holds instead. */
+export function parseReply(url: string, status: number, text: string): object {
   let body: unknown;
   try {
     body = JSON.parse(text);

@@ -1,17 +1,20 @@
 import { createHash } from 'node:crypto';
 import { join, relative } from 'node:path';
 import type { JsonObject } from '../api/json.ts';
+import { guardAdoption } from '../connector/engine/adoption.ts';
 import { applyAll } from '../connector/engine/apply-all.ts';
 import { deleteAll } from '../connector/engine/delete-all.ts';
 import type { Linked } from '../connector/engine/desired.ts';
+import { fingerprintDesired, fingerprintLive } from '../connector/engine/fingerprints.ts';
 import { getAll, type LiveObject } from '../connector/engine/get-all.ts';
 import { type Inventory, openInventory } from '../connector/engine/inventory.ts';
 import { planAll, planDeleteAll } from '../connector/engine/plan-all.ts';
-import { type ObjectResult, type Progress, type Run, startRun } from '../connector/engine/run.ts';
+import { type ObjectResult, type Progress, type Run, type RunOptions, startRun } from '../connector/engine/run.ts';
 import type { Loaded } from '../connector/manifests/link-manifests.ts';
 import { dataFolder } from './data-folder.ts';
 import type { Target } from './open-target.ts';
 import type { ManifestOptions } from './read-manifests.ts';
+import { checkPlanHolds, planInputs, type SavedPlan } from './saved-plan.ts';
 
 export type { LiveObject, Loaded, ObjectResult, Progress };
 
@@ -19,6 +22,10 @@ export interface ConnectOptions extends ManifestOptions {
   inventory?: string;
   prune?: boolean;
   showSecrets?: boolean;
+  /** What is reviewed is the deletion of the objects. */
+  delete?: boolean;
+  /** On a guarded target, resources that are not in the inventory may be changed. */
+  adopt?: boolean;
   /** In seconds. */
   timeout?: number;
   progress?: Progress;
@@ -32,11 +39,20 @@ export interface Workload extends Pick<Connection, 'outputs'> {
 }
 
 /** What can be done with a set of objects on one target. */
-export type Connection = Record<'plan' | 'planDeletion' | 'apply' | 'delete', () => Promise<ObjectResult[]>> & {
+export interface Connection {
+  plan(): Promise<ObjectResult[]>;
+  planDeletion(): Promise<ObjectResult[]>;
+  /** A plan that can be kept. */
+  record(): Promise<SavedPlan>;
+  /** The plan to carry out now, with any adoption that is not allowed as a failure. Refuses if `saved` no longer holds. */
+  review(saved?: SavedPlan): Promise<SavedPlan>;
+  /** Given a plan, these do nothing beyond it. */
+  apply(reviewed?: SavedPlan): Promise<ObjectResult[]>;
+  delete(reviewed?: SavedPlan): Promise<ObjectResult[]>;
   get(): Promise<LiveObject[]>;
   /** A Pulumi program's. */
   outputs?: () => Promise<JsonObject>;
-};
+}
 
 /** Standard input has none: it may hold unrelated objects from one run to the next. */
 function defaultInventory({ filename, data, stack }: ManifestOptions, target: Target): string | undefined {
@@ -65,12 +81,13 @@ export function connect(objects: Loaded[], target: Target, options: ConnectOptio
 
 export function connectWorkload(workload: Workload, target: Target, options: ConnectOptions): Connection {
   const { objects, inventory, outputs } = workload;
-  const start = (): Run =>
+  const start = (settings?: Partial<RunOptions>): Run =>
     startRun({
       transport: target.transport,
       inventory,
       progress: options.progress,
       timeoutMs: (options.timeout ?? Infinity) * 1000,
+      ...settings,
     });
 
   function withPlaces(results: ObjectResult[]): ObjectResult[] {
@@ -84,10 +101,31 @@ export function connectWorkload(workload: Workload, target: Target, options: Con
     });
   }
 
-  async function change(act: typeof applyAll): Promise<ObjectResult[]> {
+  async function record(): Promise<SavedPlan> {
+    const live: SavedPlan['live'] = {};
+    const run = start({
+      // A line of progress would be drawn over the question that follows.
+      progress: undefined,
+      onFound: (resource, found) => (live[resource.key] = fingerprintLive(resource, found)),
+    });
+    const results = await (options.delete ? planDeleteAll : planAll)(objects, options, run);
+    const inputs = planInputs(options);
+    return { target: target.name, inputs, desired: fingerprintDesired(objects), live, objects: withPlaces(results) };
+  }
+
+  async function review(saved?: SavedPlan): Promise<SavedPlan> {
+    const plan = await record();
+    if (saved && !plan.objects.some(({ error }) => error)) checkPlanHolds(saved, plan);
+    return target.guarded && !options.adopt
+      ? { ...plan, objects: withPlaces(guardAdoption(plan.objects, inventory)) }
+      : plan;
+  }
+
+  async function change(act: typeof applyAll, plan?: SavedPlan): Promise<ObjectResult[]> {
+    const reviewed = plan && new Map(plan.objects.map((result) => [result.object, result]));
     process.once('exit', inventory.save);
     try {
-      return withPlaces(await act(objects, options, start()));
+      return withPlaces(await act(objects, options, start({ reviewed })));
     } finally {
       process.off('exit', inventory.save);
       inventory.save();
@@ -97,8 +135,10 @@ export function connectWorkload(workload: Workload, target: Target, options: Con
   return {
     plan: () => planAll(objects, options, start()).then(withPlaces),
     planDeletion: () => planDeleteAll(objects, options, start()).then(withPlaces),
-    apply: () => change(applyAll),
-    delete: () => change(deleteAll),
+    record,
+    review,
+    apply: (plan) => change(applyAll, plan),
+    delete: (plan) => change(deleteAll, plan),
     get: () => workload.get(start()),
     outputs,
   };

@@ -21,6 +21,8 @@ export interface Target {
   /** For the line that tells users where a command is acting. */
   description: string;
   transport: Transport;
+  /** Changes are planned and shown first, and what is not in the inventory is left alone unless it is adopted. */
+  guarded?: true;
   close(): Promise<void>;
 }
 
@@ -62,10 +64,10 @@ async function openLocal({ data, config, readOnly }: TargetOptions): Promise<Tar
 }
 
 export function chosenTarget({ target }: TargetOptions): string {
+  if (target === undefined && process.env.SLIPWAY_URL === 'google')
+    throw new Error('Google is reached only by --target google, and never by SLIPWAY_URL');
   return target ?? (process.env.SLIPWAY_URL || 'local');
 }
-
-export const targetName = (given: string | undefined): string => given ?? (process.env.SLIPWAY_URL || 'local');
 
 export function serverUrl(target: string): string {
   if (!/^https?:\/\//.test(target) || !URL.canParse(target))
@@ -77,7 +79,10 @@ export function serverUrl(target: string): string {
 export async function openTarget(options: TargetOptions): Promise<Target> {
   const target = chosenTarget(options);
   if (target === 'local') return openLocal(options);
-  if (target === 'google') throw new Error('Google is not available as a target in this version of Slipway');
+  if (target === 'google') {
+    if (options.config !== undefined) throw new Error('--config describes a local cloud, and cannot go with Google');
+    return { ...(await (await import('./google/open-google.ts')).openGoogle()), guarded: true };
+  }
   const url = serverUrl(target);
   return connect(url, url, url, process.env.SLIPWAY_TOKEN, options.config);
 }

@@ -1,4 +1,5 @@
 import { DEMO_PROJECT } from '../cloud/world/built-in-world.ts';
+import { proxyIdentity } from '../server/proxy/proxy-identity.ts';
 import { serveCloud } from './serve-cloud.ts';
 import { type OpenTrial, openTrial } from './trial/open-trial.ts';
 
@@ -41,6 +42,7 @@ export async function startSlipway({
   project = DEMO_PROJECT.id,
   allow = [],
 }: SlipwayOptions = {}): Promise<Slipway> {
+  const { authority } = await proxyIdentity();
   const server = await serveCloud({ pace: pace?.toString(), config });
   const { url } = server;
   const { hostname, port } = new URL(url);
@@ -52,7 +54,7 @@ export async function startSlipway({
     // It needs files, which most tests can do without.
     get env() {
       if (closed) throw new Error(`The cloud at ${url} is closed`);
-      return (trial ??= openTrial({ url, project, allow })).env;
+      return (trial ??= openTrial({ url, project, allow, authority })).env;
     },
     clientOptions: {
       apiEndpoint: hostname,

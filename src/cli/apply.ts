@@ -1,21 +1,31 @@
-import type { Command } from 'commander';
-import { addManifestOptions, changeCloud, type ManifestFlags, timeoutOption } from './manifest-options.ts';
+import { type Command, Option } from 'commander';
+import { addChangeOptions, type ChangeFlags, changeCloud } from './change-cloud.ts';
+import { addManifestOptions } from './manifest-options.ts';
 
 const EXAMPLES = `
 Examples:
   slipway apply -f examples/edge-cluster
   slipway apply -f cluster.yaml --set PROJECT_ID=my-project
-  slipway apply -f infra/ --prune --inventory infra.inventory.json`;
+  slipway apply -f infra/ --prune --inventory infra.inventory.json
+  slipway apply --target google --plan change.plan`;
+
+async function apply({ plan, ...flags }: ChangeFlags & { plan?: string }): Promise<void> {
+  if (plan === undefined && !flags.filename) throw new Error('Give manifests with -f, or a saved plan with --plan');
+  const saved = plan === undefined ? undefined : (await import('../app/saved-plan.ts')).readPlan(plan);
+  await changeCloud({ ...saved?.inputs, ...flags }, saved);
+}
 
 export function addApplyCommand(program: Command): void {
-  addManifestOptions(program.command('apply'))
+  addChangeOptions(addManifestOptions(program.command('apply'), 'option'))
     .summary('make the cloud match manifests')
     .description(
       'Create and update resources until the cloud matches the manifests, and wait until they are ready. ' +
         'Nothing is ever replaced, and nothing is deleted without --prune. An interrupted apply finishes when run again.',
     )
     .option('--prune', 'then delete what has left the files, if nothing failed')
-    .addOption(timeoutOption())
+    .addOption(
+      new Option('--plan <file>', 'do just what "plan --out" saved, if nothing has changed since').conflicts('prune'),
+    )
     .addHelpText('after', EXAMPLES)
-    .action((flags: ManifestFlags) => changeCloud(flags, 'apply'));
+    .action(apply);
 }

@@ -70,6 +70,15 @@ function summary(results: ObjectResult[], tense: 'planned' | 'done'): string {
   return counts.flatMap(([count, words]) => (count ? [`${count} ${words}`] : [])).join(', ') || 'no resources';
 }
 
+export function hasChanges(results: ObjectResult[]): boolean {
+  return results.some(({ action }) => action === 'create' || action === 'update' || action === 'delete');
+}
+
+export function formatResults(results: ObjectResult[], tense: 'planned' | 'done'): string {
+  const lines = tense === 'planned' ? planLines(results) : outcomeLines(results);
+  return `${[...lines, `${tense === 'planned' ? 'Plan' : 'Result'}: ${summary(results, tense)}.`].join('\n')}\n`;
+}
+
 /** Prints what was done or planned, then each failure on standard error, and sets the exit code if there was one. */
 export async function printResults(
   results: ObjectResult[],
@@ -78,13 +87,7 @@ export async function printResults(
   outputs?: Outputs,
 ): Promise<void> {
   if (format) await printData({ objects: results, outputs }, format);
-  else {
-    const lines = tense === 'planned' ? planLines(results) : outcomeLines(results);
-    process.stdout.write(
-      `${[...lines, `${tense === 'planned' ? 'Plan' : 'Result'}: ${summary(results, tense)}.`].join('\n')}\n`,
-    );
-  }
-  if (!format) process.stdout.write(formatOutputs(outputs));
+  else process.stdout.write(formatResults(results, tense) + formatOutputs(outputs));
   for (const { object, place, error } of results) {
     if (!error) continue;
     for (const line of error.split('\n'))

@@ -81,7 +81,7 @@ test('--allow exempts hosts from the proxy, but never all of them', async () => 
   });
 });
 
-test("calls that were not served are listed at the end, without the provider's routine probe", async () => {
+test('calls that were not served are listed at the end', async () => {
   const { stderr } = await runScript(`
     const { port } = new URL(process.env.SLIPWAY_URL);
     const tunnel = (path) => require('http').request({ host: '127.0.0.1', port, method: 'CONNECT', path }).end();

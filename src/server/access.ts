@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { ApiError } from '../api/api-error.ts';
 import { digest } from '../cloud/kernel/ids.ts';
+import { readAccessToken } from './proxy/access-token.ts';
 
 export function isLoopback(host: string): boolean {
   return /^(127(\.\d{1,3}){3}|localhost|::1|\[::1\])$/.test(host);
@@ -29,6 +30,7 @@ export function checkToken(authorization: string | undefined, token: string | un
 export function checkAccess(
   { host = '', origin, authorization }: IncomingHttpHeaders,
   token: string | undefined,
+  signingIn = false,
 ): ApiError | undefined {
   if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
     return new ApiError('PERMISSION_DENIED', `Slipway does not serve pages from the origin ${origin}`);
@@ -36,5 +38,8 @@ export function checkAccess(
   if (token === undefined && !isLoopback(withoutPort(host)) && !serviceOfHost(host)) {
     return new ApiError('PERMISSION_DENIED', `Slipway does not serve the host ${host}`);
   }
+  if (signingIn) return undefined;
+  if ((readAccessToken(authorization)?.expiresAt ?? Infinity) < Date.now())
+    return new ApiError('UNAUTHENTICATED', 'Request had invalid authentication credentials: the token has expired.');
   return checkToken(authorization, token);
 }

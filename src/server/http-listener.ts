@@ -1,11 +1,15 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
 import { ApiError } from '../api/api-error.ts';
+import { SLIPWAY_SERVER } from '../api/slipway-header.ts';
+import { durationSeconds } from '../api/time.ts';
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
 import { checkAccess } from './access.ts';
 import type { CallListener } from './call-record.ts';
 import { MAX_BODY_BYTES } from './limits.ts';
 import { replyCache } from './reply-cache.ts';
 import { errorReply, type RestReply, serveRest } from './rest/rest-adapter.ts';
+
+const SIGN_IN_PATH = /^\/(token|oauth2\/v4\/token|v1\/userinfo|proxy-ca\.pem)(\?|$)/;
 
 const tooLarge = (): ApiError =>
   new ApiError('INVALID_ARGUMENT', `Request payload size exceeds the limit: ${MAX_BODY_BYTES} bytes.`, {
@@ -39,7 +43,10 @@ export function httpListener(
     response: ServerResponse,
     { status, body, contentType, error }: RestReply,
   ): void {
+    const delay = error?.details.find(({ retryDelay }) => retryDelay)?.retryDelay as string | undefined;
+    if (delay) response.setHeader('retry-after', Math.ceil(durationSeconds(delay)));
     response.writeHead(status, {
+      server: SLIPWAY_SERVER,
       'content-type': contentType ?? 'application/json; charset=UTF-8',
       'content-length': body.length,
     });
@@ -50,6 +57,7 @@ export function httpListener(
   async function answer(request: IncomingMessage, key: string): Promise<RestReply> {
     const { method: verb = '', url = '', headers } = request;
     const body = verb === 'GET' ? '' : await readBody(request);
+    if (SIGN_IN_PATH.test(url)) return (await import('./proxy/serve-sign-in.ts')).serveSignIn(request, body, token);
     const keep = verb === 'GET' ? cache.prepare(key) : undefined;
     // A client that takes Slipway for its proxy sends the whole URL.
     const reply = await serveRest(cloud, { verb, url: url.replace(/^https?:\/\/[^/]*/, ''), host: headers.host, body });
@@ -58,7 +66,7 @@ export function httpListener(
   }
 
   return (request, response) => {
-    const refusal = checkAccess(request.headers, token);
+    const refusal = checkAccess(request.headers, token, SIGN_IN_PATH.test(request.url ?? ''));
     if (refusal) return send(request, response, errorReply(refusal));
     const key = `${request.headers.host}${request.url}`;
     const cached = request.method === 'GET' && cache.get(key);

@@ -1,11 +1,11 @@
 import type { AddressInfo, Socket } from 'node:net';
-import { ApiError } from '../api/api-error.ts';
 import { randomToken } from '../cloud/kernel/ids.ts';
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
 import { isLoopback } from './access.ts';
 import type { CallListener } from './call-record.ts';
 import type { GrpcAdapter } from './grpc/grpc-adapter.ts';
 import { httpListener } from './http-listener.ts';
+import { serveTunnels } from './proxy/serve-tunnels.ts';
 import { sharePort } from './share-port.ts';
 
 export interface ServerOptions {
@@ -26,7 +26,7 @@ export interface Server {
 /** Longer than clients keep an idle connection, so that the server never closes one that a client is about to use. */
 const KEEP_ALIVE_MS = 120_000;
 
-/** Serves a cloud on one port, over REST and gRPC. As a proxy it refuses everything, at once. */
+/** Serves a cloud on one port, over REST and gRPC, directly or as the proxy for Google's hosts. */
 export async function startServer(
   cloud: Cloud,
   { port = 0, host = '127.0.0.1', onCall, ...options }: ServerOptions = {},
@@ -43,11 +43,7 @@ export async function startServer(
   });
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))));
-  server.on('connect', ({ url }, socket) => {
-    const error = new ApiError('UNIMPLEMENTED', `Slipway forwards nothing, and does not serve ${url}`);
-    socket.end(`HTTP/1.1 403 Slipway forwards nothing\r\nconnection: close\r\ncontent-length: 0\r\n\r\n`);
-    onCall?.({ protocol: 'proxy', request: `CONNECT ${url}`, error });
-  });
+  serveTunnels(server, onCall);
 
   await new Promise<void>((resolve, reject) => {
     server.listen(port, host, resolve).once('error', (error: NodeJS.ErrnoException) => {

@@ -8,3 +8,4 @@ describe('drift', () => import('./operator/drift.ts'));
 describe('deleting', () => import('./operator/deleting.ts'));
 describe('in the place of Config Connector', () => import('./operator/config-connector.ts'));
 describe('running', () => import('./operator/running.ts'));
+describe('with Google as the target', () => import('./operator/google.ts'));

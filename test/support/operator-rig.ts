@@ -62,8 +62,11 @@ export const operatorArgs = (...args: string[]) => [
   ...args,
 ];
 
-async function startOperator(args: string[]) {
-  const child = spawn(process.execPath, [SLIPWAY, ...operatorArgs(...args)], { env: cleanEnv, stdio: 'pipe' });
+export async function startOperator(args: string[], env: object = {}) {
+  const child = spawn(process.execPath, [SLIPWAY, ...operatorArgs(...args)], {
+    env: { ...cleanEnv, ...env },
+    stdio: 'pipe',
+  });
   const [closed, stderr] = [once(child, 'close'), text(child.stderr)];
   const logs = [];
   const lines = createInterface(child.stdout).on('line', (line) => logs.push(JSON.parse(line)));

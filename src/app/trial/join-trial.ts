@@ -2,7 +2,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { httpTransport } from '../../api/http-transport.ts';
 import { dataFolder } from '../data-folder.ts';
-import { serverUrl, type TargetOptions, targetName } from '../open-target.ts';
+import { chosenTarget, serverUrl, type TargetOptions } from '../open-target.ts';
 import { readServerNote, type ServerNote } from '../server-note.ts';
 import { prepareTerraform, refuseStateFlags, workspaceOf } from './terraform-state.ts';
 import type { Trial, Variables } from './trial.ts';
@@ -37,9 +37,10 @@ async function findServer(target: string, folder: string): Promise<ServerNote> {
 /** The changes to this process's environment that put clients into a trial with a server that is already running. */
 export async function joinTrial(settings: JoinSettings): Promise<Variables> {
   refuseStateFlags([], process.env);
-  const [target, data] = [targetName(settings.target), resolve(dataFolder(settings.data))];
+  const [target, data] = [chosenTarget(settings), resolve(dataFolder(settings.data))];
   const server = await findServer(target, data);
   const workspace = workspaceOf(target === 'local' || readServerNote(data)?.url === server.url ? data : server.url);
   prepareTerraform(process.cwd(), workspace, process.env);
-  return trialVariables({ ...settings, ...server, folder: join(data, 'clients'), workspace }, process.env);
+  const authority = await (await fetch(`${server.url}/proxy-ca.pem`)).text();
+  return trialVariables({ ...settings, ...server, authority, folder: join(data, 'clients'), workspace }, process.env);
 }

@@ -1,4 +1,5 @@
 import type { CallRecord } from '../../server/call-record.ts';
+import { proxyIdentity } from '../../server/proxy/proxy-identity.ts';
 import type { ServerOptions } from '../../server/start-server.ts';
 import { serveCloud } from '../serve-cloud.ts';
 import type { CloudSettings } from '../start-cloud.ts';
@@ -14,9 +15,6 @@ export interface RunResult {
   unserved: Map<string, number>;
 }
 
-/** Terraform's provider asks who the user is whenever it starts, and needs no answer. */
-const ROUTINE_PROBE = 'CONNECT openidconnect.googleapis.com:443';
-
 /** Serves a cloud for as long as one command runs. Without a data folder, nothing of the cloud is left afterwards. */
 export async function runTrial(
   command: string[],
@@ -26,13 +24,12 @@ export async function runTrial(
   const unserved = new Map<string, number>();
   function onCall({ request, error }: CallRecord): void {
     const forOtherHost = error?.code === 'PERMISSION_DENIED' && request.includes(' http://');
-    if ((error?.code === 'UNIMPLEMENTED' || forOtherHost) && request !== ROUTINE_PROBE)
-      unserved.set(request, (unserved.get(request) ?? 0) + 1);
+    if (error?.code === 'UNIMPLEMENTED' || forOtherHost) unserved.set(request, (unserved.get(request) ?? 0) + 1);
   }
   const server = await serveCloud({ ...settings, onCall });
   let trial: OpenTrial | undefined;
   try {
-    trial = openTrial({ ...settings, ...server }, command);
+    trial = openTrial({ ...settings, ...server, authority: (await proxyIdentity()).authority }, command);
     onReady(server.url);
     return { exitCode: await runCommand(command, trial.env), unserved };
   } finally {

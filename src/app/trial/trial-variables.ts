@@ -15,7 +15,7 @@ const REAL = [
 
 const PROJECT_VARIABLES = ['GOOGLE_PROJECT', 'GOOGLE_CLOUD_PROJECT', 'GCLOUD_PROJECT', 'CLOUDSDK_CORE_PROJECT'];
 
-/** Slipway refuses all that it is asked to forward, so a call that it does not serve fails at once. */
+/** Slipway answers for Google's hosts and forwards nothing, so a call that it does not serve fails at once. */
 function proxyVariables({ url, allow = [] }: Trial): Variables {
   const { origin, hostname } = new URL(url);
   const direct = [...new Set(['127.0.0.1', 'localhost', hostname.replace(/[[\]]/g, ''), ...allow])].join(',');
@@ -56,7 +56,7 @@ export function trialVariables(trial: Trial, env: Variables): Variables {
     CLOUDSDK_CORE_ACCOUNT: 'user@example.com',
     ...metadataVariables(trial),
     ...proxyVariables(trial),
-    ...clientFiles(trial.folder, env),
+    ...clientFiles(trial, env),
     TF_WORKSPACE: trial.workspace,
     TF_DATA_DIR: TERRAFORM_DATA,
     CHECKPOINT_DISABLE: '1',

@@ -2,6 +2,8 @@
 export interface Trial {
   url: string;
   token?: string | undefined;
+  /** The certificate, as PEM, that vouches for the server when it answers as Google's hosts. */
+  authority: string;
   /** An absolute path, for what clients would otherwise keep in the user's home. */
   folder: string;
   /** Terraform's workspace. One cloud has one, so that its state describes no other. */

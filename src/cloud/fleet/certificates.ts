@@ -1,5 +1,7 @@
 import 'reflect-metadata';
 import { createPrivateKey, KeyObject, webcrypto } from 'node:crypto';
+import { AsnConvert } from '@peculiar/asn1-schema';
+import * as asn1 from '@peculiar/asn1-x509';
 import * as x509 from '@peculiar/x509';
 
 /** A certificate and its private key, both PEM. */
@@ -25,12 +27,25 @@ function toPem(certificate: x509.X509Certificate, keys: webcrypto.CryptoKeyPair)
 /** As structured attributes, so that a comma in a user's name stays part of it. */
 const subjectOf = (commonName: string): x509.Name => new x509.Name([{ CN: [{ utf8String: commonName }] }]);
 
-export async function createAuthority(commonName: string, validity: Validity): Promise<KeyPair> {
+/** Allows names in one domain, and no address. */
+function onlyWithin(domain: string): x509.Extension {
+  const subtrees = (...names: Partial<asn1.GeneralName>[]): asn1.GeneralSubtrees =>
+    new asn1.GeneralSubtrees(names.map((name) => new asn1.GeneralSubtree({ base: new asn1.GeneralName(name) })));
+  const constraints = new asn1.NameConstraints({
+    permittedSubtrees: subtrees({ dNSName: domain }),
+    excludedSubtrees: subtrees({ iPAddress: '0.0.0.0/0' }, { iPAddress: '::/0' }),
+  });
+  return new x509.Extension(asn1.id_ce_nameConstraints, true, AsnConvert.serialize(constraints));
+}
+
+/** With a `domain`, it can vouch for no name outside it. */
+export async function createAuthority(commonName: string, validity: Validity, domain?: string): Promise<KeyPair> {
   const keys = await newKeys();
   const extensions = [
     new x509.BasicConstraintsExtension(true, undefined, true),
     new x509.KeyUsagesExtension(x509.KeyUsageFlags.keyCertSign | x509.KeyUsageFlags.cRLSign, true),
     await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
+    ...(domain ? [onlyWithin(domain)] : []),
   ];
   const name = subjectOf(commonName);
   return toPem(
@@ -45,10 +60,11 @@ export async function createAuthority(commonName: string, validity: Validity): P
   );
 }
 
-export async function issueClientCertificate(
+async function issue(
   authority: KeyPair,
   commonName: string,
   validity: Validity,
+  purpose: x509.Extension[],
 ): Promise<KeyPair> {
   const keys = await newKeys();
   const issuer = new x509.X509Certificate(authority.certificate);
@@ -61,10 +77,23 @@ export async function issueClientCertificate(
     signingAlgorithm: P256,
     extensions: [
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth]),
+      ...purpose,
       await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
     ],
     ...validity,
   });
   return toPem(certificate, keys);
+}
+
+export function issueClientCertificate(authority: KeyPair, commonName: string, validity: Validity): Promise<KeyPair> {
+  return issue(authority, commonName, validity, [
+    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth]),
+  ]);
+}
+
+export function issueServerCertificate(authority: KeyPair, host: string, validity: Validity): Promise<KeyPair> {
+  return issue(authority, host, validity, [
+    new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
+    new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: host }]),
+  ]);
 }

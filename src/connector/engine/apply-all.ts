@@ -6,6 +6,7 @@ import { walkGraph } from './graph.ts';
 import type { InventoryEntry } from './inventory.ts';
 import type { Memory } from './memory.ts';
 import { leftTheFiles } from './plan-all.ts';
+import { beyondReview } from './review.ts';
 import { blockedBy, type ObjectResult, type Run } from './run.ts';
 import { step } from './step.ts';
 
@@ -44,16 +45,23 @@ export async function applyOne(object: Linked, before: ObjectResult[], run: Run)
   const { name, labels, followUps } = inventory.entries.get(object.key) ?? {};
   let memory: Memory = { name, labels, followUps };
   const warnings = new Set<string>();
+  const reviewed = run.reviewed?.get(object.key);
+  const unadopted = reviewed && !name && reviewed.action !== 'create' && !reviewed.adopts;
+  // Creating a dependency may bring this one with it, as a project does its default network.
+  let heldToReview =
+    run.reviewed && !(reviewed?.action === 'create' && before.some(({ action }) => action === 'create'));
   const error = await run.settle(object, async () => {
-    const turn = await step(object, memory, session);
+    const turn = await step(object, memory, session, heldToReview ? (plan) => beyondReview(plan, reviewed) : undefined);
+    // From its first write on, even one whose reply was lost, the differences are of its own making.
+    if (turn.wrote || (turn.plan?.next && turn.outcome.type === 'retry')) heldToReview = false;
     const owesMore = (turn.memory.followUps?.length ?? 0) > (memory.followUps?.length ?? 0);
     memory = turn.memory;
-    inventory.set(object.key, toEntry(object, memory));
+    if (!unadopted) inventory.set(object.key, toEntry(object, memory));
     if (owesMore) inventory.save();
     for (const warning of turn.warnings ?? []) warnings.add(`warning: ${warning}`);
     if (turn.plan && result.action === 'skip') {
       const { action, adopts, changes, notes } = turn.plan;
-      Object.assign(result, { action, adopts, changes, notes });
+      Object.assign(result, { action, adopts: adopts && !unadopted, changes, notes });
     }
     return turn.outcome;
   });

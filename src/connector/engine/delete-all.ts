@@ -28,6 +28,12 @@ async function deleteOne(resource: Departed, before: ObjectResult[], run: Run): 
   if (blocker) return { ...subject, action: 'skip', error: `not tried, because ${blocker} is still there` };
   if (resource.usedBy && !isAbandoned(resource)) return stillInUse(resource);
 
+  const reviewed = run.reviewed?.get(resource.key);
+  if (run.reviewed && reviewed?.action !== 'delete') {
+    run.inventory.set(resource.key, undefined);
+    return { ...subject, action: reviewed?.action ?? 'absent', notes: reviewed?.notes };
+  }
+
   let memory: Memory = { name: run.inventory.entries.get(resource.key)?.name };
   let [existed, remains] = [false, false];
   const error = await run.settle(resource, async () => {

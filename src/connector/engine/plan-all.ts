@@ -26,6 +26,7 @@ export function inspectAll<T extends Linked>(
       const { value, error } = await read(run, object, async () =>
         inspect(object, await memoryFor(object, memory, session), session),
       );
+      if (value?.live) run.onFound?.(object, value.live);
       return { object, inspection: value, error };
     }),
   );
@@ -105,6 +106,7 @@ async function planDeletions(resources: Departed[], run: Run): Promise<ObjectRes
         await memoryFor(resource, inventory.entries.get(resource.key) ?? {}, session);
         const { live } = await observeForDeletion(resource, session);
         if (!live) return 'absent';
+        run.onFound?.(resource, live);
         return (await resource.kind.delete?.({ ...resource, live, transport: session.transport })) ? 'delete' : 'keep';
       });
       return { ...subject, action: value ?? 'skip', notes: value === 'absent' ? [] : deletionNotes(resource), error };

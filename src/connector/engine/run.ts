@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import type { JsonObject } from '../../api/json.ts';
 import type { Transport } from '../../api/transport.ts';
 import type { Managed } from './desired.ts';
 import type { Change } from './diff.ts';
@@ -34,10 +35,14 @@ export interface RunOptions {
   progress?: Progress;
   /** How long to keep waiting, for the whole run. */
   timeoutMs?: number;
+  /** The plan that was agreed to, by object. Nothing beyond it is done, and only what it adopts enters the inventory. */
+  reviewed?: ReadonlyMap<string, ObjectResult>;
+  /** Hears of each resource that a plan finds. */
+  onFound?: (resource: Managed, live: JsonObject) => void;
 }
 
 /** The command line's host for the engine: it steps many objects at once, each until it settles. */
-export interface Run {
+export interface Run extends Pick<RunOptions, 'reviewed' | 'onFound'> {
   session: Session;
   inventory: Inventory;
   /** Repeats a step, with back-off, until it is `done` or `terminal`. Gives the failure's message, if it failed. */
@@ -49,7 +54,7 @@ const STEPS_AT_ONCE = 32;
 const RETRIES = 6;
 const FIRST_RETRY_MS = 200;
 
-export function startRun({ transport, inventory, progress, timeoutMs = Infinity }: RunOptions): Run {
+export function startRun({ transport, inventory, progress, timeoutMs = Infinity, ...hooks }: RunOptions): Run {
   const limit = pLimit(STEPS_AT_ONCE);
   const deadline = Date.now() + timeoutMs;
 
@@ -80,6 +85,7 @@ export function startRun({ transport, inventory, progress, timeoutMs = Infinity 
   }
 
   return {
+    ...hooks,
     session: openSession(transport),
     inventory,
     settle,

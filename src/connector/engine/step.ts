@@ -13,8 +13,14 @@ import { awaitOperation, makeCall, type OpenTurn, type Turn, takeTurn } from './
 /**
  * Takes a resource one step toward what is desired: observes it, plans, and makes at most one write. It never sleeps.
  * The host steps again until the outcome is `done` or `terminal`, and sees to it that dependencies come first.
+ * `veto` may refuse the plan before anything is written.
  */
-export function step(desired: Desired, memory: Memory, session: Session): Promise<Turn> {
+export function step(
+  desired: Desired,
+  memory: Memory,
+  session: Session,
+  veto?: (plan: ResourcePlan) => string | undefined,
+): Promise<Turn> {
   return takeTurn(desired, memory, async (turn) => {
     turn.memory = await memoryFor(desired, turn.memory, session);
     const waiting = await awaitOperation(desired, turn, session);
@@ -26,6 +32,8 @@ export function step(desired: Desired, memory: Memory, session: Session): Promis
     if (health?.state === 'busy') return { type: 'wait', message: health.message };
     turn.plan = plan;
     if (plan.refusals.length) throw new Refusal(plan.refusals.join('\n'));
+    const objection = veto?.(plan);
+    if (objection) throw new Refusal(objection);
     if (completed.unknown?.length)
       throw new Refusal(`${formatPath(completed.unknown[0]!)} comes from a resource that does not exist`);
 
@@ -66,7 +74,7 @@ async function change(
       hasCode(error, 'ALREADY_EXISTS') &&
       (await inspect(desired, turn.memory, session)).live
     ) {
-      return { type: 'retry', message: error.message };
+      return { type: 'wait', message: error.message };
     }
     throw error;
   } finally {

@@ -62,8 +62,8 @@ async function readFile(path: string, file: string): Promise<SourceDocument[]> {
   const marked = markPlaceholders(text);
   const source = { file, hasPlaceholders: marked !== text };
   return readYaml(marked, file).flatMap(({ value, lineOf }): SourceDocument[] => {
-    // An inventory that is kept in Git may lie among the manifests.
-    if (isObject(value) && 'slipwayInventory' in value) return [];
+    // An inventory or a saved plan may lie among the manifests.
+    if (isObject(value) && ('slipwayInventory' in value || 'slipwayPlan' in value)) return [];
     if (!isObject(value) || value.kind !== 'List' || !Array.isArray(value.items)) return [{ ...source, value, lineOf }];
     return value.items.map((item, at) => ({
       ...source,

@@ -1,0 +1,79 @@
+import { ApiError } from '../../api/api-error.ts';
+import { parseReply } from '../../api/http-transport.ts';
+import { type HttpRequest, toHttpRequest } from '../../api/to-http-request.ts';
+import { type Transport, toTransport } from '../../api/transport.ts';
+import { type GoogleCredentials, rootCause } from './google-credentials.ts';
+import { type Fetch, WrongCloudError } from './google-fetch.ts';
+import { type RequestBudget, requestBudget } from './request-budget.ts';
+
+const DEFAULT_RATE = 20;
+/** These have the smallest default quotas. */
+const RATES: Record<string, number> = { cloudbilling: 5, cloudkms: 5, cloudresourcemanager: 5 };
+const RESENDS = 8;
+const FIRST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 300_000;
+
+interface Reply {
+  status: number;
+  text: string;
+  retryAfterMs: number;
+}
+
+/** `Retry-After` is seconds or a date. NaN if it is neither. */
+function parseRetryAfter(header: string | null): number {
+  return /^\d+$/.test(header ?? '') ? Number(header) * 1000 : Date.parse(header ?? '') - Date.now();
+}
+
+/** Compute says it with a 403. */
+const isRateLimit = ({ reason }: ApiError): boolean => /^(user)?rateLimitExceeded$/i.test(reason ?? '');
+
+/**
+ * Calls Google over REST. A request is sent again only if Google turned it away unread, over its token or its rate.
+ * After any other failure a write may have happened, so the error goes to the engine, which looks before it writes.
+ */
+export function googleTransport(fetch: Fetch, credentials: GoogleCredentials, rate?: number): Transport {
+  const budgets = new Map<string, RequestBudget>();
+
+  function budgetOf(service: string): RequestBudget {
+    if (!budgets.has(service)) budgets.set(service, requestBudget(rate ?? RATES[service] ?? DEFAULT_RATE));
+    return budgets.get(service)!;
+  }
+
+  async function send(origin: string, { verb, path, body }: HttpRequest, signed: object): Promise<Reply> {
+    try {
+      const headers = { ...signed, 'content-type': 'application/json', 'user-agent': 'slipway' };
+      const response = await fetch(origin + path, { method: verb, headers, body, redirect: 'error' });
+      const retryAfterMs = parseRetryAfter(response.headers.get('retry-after'));
+      return { status: response.status, text: await response.text(), retryAfterMs };
+    } catch (error) {
+      if (error instanceof WrongCloudError) throw error;
+      throw new ApiError('UNAVAILABLE', `Cannot reach ${origin}: ${rootCause(error).message}`, { cause: error });
+    }
+  }
+
+  return toTransport(async (method, message) => {
+    const request = toHttpRequest(method, message);
+    const origin = `https://${request.service}.googleapis.com`;
+    const budget = budgetOf(request.service);
+    let refreshed = false;
+    for (let resends = 0; ; resends++) {
+      await budget.take();
+      const headers = await credentials.headers();
+      const { status, text, retryAfterMs } = await send(origin, request, headers);
+      try {
+        return parseReply(origin, status, text);
+      } catch (error) {
+        const refusal = ApiError.from(error);
+        const limited = status === 429 || isRateLimit(refusal);
+        const backOffMs = limited ? FIRST_PAUSE_MS * 2 ** resends : 0;
+        const pauseMs = Number.isNaN(retryAfterMs) ? backOffMs : retryAfterMs;
+        budget.pause(Math.min(pauseMs, LONGEST_PAUSE_MS));
+        if (status === 401 && !refreshed) {
+          refreshed = true;
+          credentials.discard(headers);
+        } else if (!limited) throw error;
+        else if (resends >= RESENDS) throw new ApiError('RESOURCE_EXHAUSTED', refusal.message);
+      }
+    }
+  });
+}
