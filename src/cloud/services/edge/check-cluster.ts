@@ -21,7 +21,7 @@ export function fillClusterDefaults(cluster: Cluster): void {
   if (local) {
     local.nodeCount ??= 3;
     local.sharedDeploymentPolicy ??= 'DISALLOWED';
-  } else cluster.controlPlane = { remote: cluster.controlPlane?.remote ?? {} };
+  }
   const { networking } = cluster;
   if (networking)
     networking.networkType =

@@ -83,7 +83,7 @@ export function checkNetworking(cluster: Cluster): string[] {
   }
   if (cluster.controlPlane?.local && !pools.length)
     warnings.push('A cluster with a local control plane should have load balancer address pools.');
-  if (cluster.controlPlane?.remote && pools.length)
+  if (!cluster.controlPlane?.local && pools.length)
     warnings.push('Load balancer address pools are meant for clusters with a local control plane.');
 
   const vipText = cluster.systemAddonsConfig?.ingress?.ipv4Vip;

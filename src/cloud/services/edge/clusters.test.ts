@@ -20,9 +20,10 @@ describe('creating a cluster', () => {
     const edge = edgeCloud();
     await edge.create();
     const cluster = await edge.get();
+    // Terraform would plan to remove a block that it never sent.
+    expect(cluster.controlPlane).toBeUndefined();
     expect(cluster).toMatchObject({
       status: 'RUNNING',
-      controlPlane: { remote: {} },
       defaultMaxPodsPerNode: 110,
       releaseChannel: 'REGULAR',
       controlPlaneVersion: '1.12.0',

@@ -96,7 +96,7 @@ export function startUpgrade(
   warnings: string[] = [],
 ): Operation {
   const remoteSeconds =
-    cluster.controlPlane?.remote && cluster.controlPlaneVersion !== upgrade.version
+    !cluster.controlPlane?.local && cluster.controlPlaneVersion !== upgrade.version
       ? SECONDS.upgradeRemoteControlPlane
       : 0;
   return startOperation(cloud, {
