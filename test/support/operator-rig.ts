@@ -10,7 +10,7 @@ import { pathOf } from '../../src/kube/kube-object.ts';
 import { kindResource } from '../../src/operator/crds/kind-resource.ts';
 import { type ApiServer, startApiServer } from './api-server.ts';
 import { toYaml } from './manifests.ts';
-import { TOOLS } from './real-clients.ts';
+import { TOOLS } from './tools.ts';
 import { cleanEnv, runProgram, SLIPWAY, slipway } from './slipway-process.ts';
 import { testServer } from './test-cloud.ts';
 
