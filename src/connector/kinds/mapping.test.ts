@@ -10,7 +10,7 @@ const word = fc.stringMatching(/^[a-z]{4,8}$/);
 /** Specs with any of the fields whose values need no knowledge of their spelling. */
 function specs(fields) {
   const plain = [...fields.values()].filter(
-    ({ rule }) => !rule.identity && !rule.output && !rule.convert && !rule.foreignKey,
+    ({ rule }) => !rule.identity && !rule.output && !rule.convert && !rule.foreignKey && !rule.writtenOnly,
   );
   return fc
     .record(Object.fromEntries(plain.map((field) => [field.name, values(field)])), {
