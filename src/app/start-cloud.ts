@@ -19,7 +19,7 @@ export async function startCloud({ data, config, keepConfig, pace }: CloudSettin
     data,
     keepConfig,
     pace: pace === undefined ? undefined : parsePace(pace),
-    config: config === undefined ? undefined : (await import('./world-file.ts')).readWorldFile(config),
+    config: config === undefined ? undefined : await (await import('./world-file.ts')).readWorldFile(config),
     onFault: (fault) => console.error('Slipway met a fault of its own:', fault),
   });
   // This process holds the folder now, so any note is from a server that was killed.

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { dump } from 'js-yaml';
 import type { z } from 'zod';
 import { getPath } from '../api/json.ts';
@@ -6,6 +5,7 @@ import { builtInWorld, DEMO_PROJECT } from '../cloud/world/built-in-world.ts';
 import type { WorldConfig } from '../cloud/world/world.ts';
 import { worldSchema } from '../cloud/world/world-schema.ts';
 import { InputError, type Problem } from '../connector/manifests/input-error.ts';
+import { readText, whyUnreadable } from '../connector/manifests/read-text.ts';
 import { readYaml, type YamlDocument } from '../connector/manifests/read-yaml.ts';
 
 const HEADER = `# The world that Slipway starts with. A setting that you leave out keeps its built-in value.
@@ -32,8 +32,11 @@ function toProblems(file: string, { lineOf }: YamlDocument, issue: z.core.$ZodIs
 }
 
 /** Reads a `--config` file, or throws every fault in it by file and line. */
-export function readWorldFile(file: string): WorldConfig {
-  const [document, another] = readYaml(new TextDecoder().decode(readFileSync(file)), file);
+export async function readWorldFile(file: string): Promise<WorldConfig> {
+  const text = await readText(file).catch((error: unknown) => {
+    throw new InputError([{ file, message: whyUnreadable(error) }]);
+  });
+  const [document, another] = readYaml(text, file);
   if (another)
     throw new InputError([{ file, line: another.lineOf([]), message: 'a configuration is one YAML document' }]);
   if (!document) return {};

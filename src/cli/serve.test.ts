@@ -131,6 +131,15 @@ describe('--config', () => {
     expect(await pinned.machines()).toEqual(await (await serve('--memory')).machines());
   });
 
+  test('reads values as people type them, and refuses text that is not UTF-8', async () => {
+    const text = `${WORLD}          disabled: TRUE\n          labels: { bios: 1.5, os: 1.10, room: café }\n`;
+    const { machines } = await serve('--memory', '--config', configFile(text));
+    expect(await machines(SHOP)).toMatchObject([{ disabled: true, labels: { bios: '1.5', os: '1.10', room: 'café' } }]);
+    await expect(serve('--memory', '--config', configFile(Buffer.from(text, 'latin1')))).rejects.toThrow(
+      'world.yaml: the file is not UTF-8',
+    );
+  });
+
   test('has all its faults reported by file and line', async () => {
     const file = configFile(`${WORLD}          rack: 3\n        - labels: {}\n  versions: [1.12]\n`);
     const { code, stderr } = await slipway(['serve', '--memory', '--config', file]);

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { builtInEdge } from './edge-world.ts';
-import { dnsLabel, labels, projectId } from './schema-parts.ts';
+import { dnsLabel, flag, labels, projectId } from './schema-parts.ts';
 
 const version = z.string('write a version such as 1.12.0').regex(/^\d+\.\d+\.\d+$/, 'write a version such as 1.12.0');
 
 const machine = z.strictObject({
   name: dnsLabel,
   labels: labels.optional(),
-  disabled: z.boolean().optional(),
+  disabled: flag.optional(),
 });
 
 const zone = z.strictObject({

@@ -12,7 +12,10 @@ export const dnsLabel = z
   .regex(/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/, 'use up to 63 lowercase letters, digits and hyphens');
 
 /** YAML reads `rack: 3` and `gpu: true` as other types, but people mean text. */
-export const labels = z.record(z.string(), z.union([z.string(), z.int(), z.boolean()]).transform(String));
+export const labels = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
+
+/** The YAML reader leaves `True` and `TRUE` as text. */
+export const flag = z.union([z.boolean(), z.stringbool({ truthy: ['true'], falsy: ['false'] })], 'write true or false');
 
 /** A refinement that reports each item of a list whose key an earlier item has. */
 export function unique<T>(

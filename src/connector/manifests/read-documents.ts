@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { isObject } from '../../api/json.ts';
 import { InputError, type Problem } from './input-error.ts';
 import type { YamlPath } from './line-finder.ts';
 import { markPlaceholders } from './placeholders.ts';
+import { readText, whyUnreadable } from './read-text.ts';
 import { readYaml, type YamlDocument } from './read-yaml.ts';
 
 export interface SourceDocument extends YamlDocument {
@@ -12,19 +12,12 @@ export interface SourceDocument extends YamlDocument {
   hasPlaceholders: boolean;
 }
 
-const MAX_FILE_BYTES = 64 * 2 ** 20;
-
 /** The documents of files, folders and `-` for standard input, with a `List` as its items. */
 export async function readDocuments(paths: string[]): Promise<{ documents: SourceDocument[]; problems: Problem[] }> {
   const problems: Problem[] = [];
   const fail = (file: string, error: unknown): [] => {
-    const { code, message } = error as NodeJS.ErrnoException;
-    const plain = {
-      ENOENT: 'there is no such file or folder',
-      ERR_ENCODING_INVALID_ENCODED_DATA: 'the file is not UTF-8 text; save it as UTF-8',
-    };
     if (error instanceof InputError) problems.push(...error.problems);
-    else problems.push({ file, message: plain[code as keyof typeof plain] ?? message });
+    else problems.push({ file, message: whyUnreadable(error) });
     return [];
   };
 
@@ -55,10 +48,7 @@ function manifestsUnder(folder: string): string[] {
 }
 
 async function readFile(path: string, file: string): Promise<SourceDocument[]> {
-  const bytes = path === '-' ? await buffer(process.stdin) : readFileSync(path);
-  if (bytes.length > MAX_FILE_BYTES)
-    throw new Error(`the file is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB; split it`);
-  const text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  const text = await readText(path);
   const marked = markPlaceholders(text);
   const source = { file, hasPlaceholders: marked !== text };
   return readYaml(marked, file).flatMap(({ value, lineOf }): SourceDocument[] => {
