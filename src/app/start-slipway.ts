@@ -1,5 +1,6 @@
 import { DEMO_PROJECT } from '../cloud/world/built-in-world.ts';
 import { proxyIdentity } from '../server/proxy/proxy-identity.ts';
+import { type Controls, controlsOf } from './controls.ts';
 import { serveCloud } from './serve-cloud.ts';
 import { type OpenTrial, openTrial } from './trial/open-trial.ts';
 
@@ -24,7 +25,7 @@ export interface ClientOptions {
   projectId: string;
 }
 
-export interface Slipway {
+export interface Slipway extends Controls {
   /** Such as `http://127.0.0.1:40123`, for REST and gRPC. */
   readonly url: string;
   readonly project: string;
@@ -49,6 +50,7 @@ export async function startSlipway({
   let trial: OpenTrial | undefined;
   let closed: Promise<void> | undefined;
   return {
+    ...controlsOf(server.cloud, project),
     url,
     project,
     // It needs files, which most tests can do without.

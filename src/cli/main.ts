@@ -9,8 +9,12 @@ import { addGetCommand } from './get.ts';
 import { addOperatorCommand } from './operator.ts';
 import { addPlanCommand } from './plan.ts';
 import { addEnvCommand } from './env.ts';
+import { addFaultCommand } from './fault.ts';
+import { addReleaseCommand } from './release.ts';
+import { addResetCommand } from './reset.ts';
 import { addRunCommand } from './run.ts';
 import { addServeCommand } from './serve.ts';
+import { addSnapshotCommand } from './snapshot.ts';
 
 declare const SLIPWAY_VERSION: string;
 
@@ -28,6 +32,10 @@ addServeCommand(program);
 addRunCommand(program);
 addEnvCommand(program);
 addClockCommand(program);
+addReleaseCommand(program);
+addFaultCommand(program);
+addSnapshotCommand(program);
+addResetCommand(program);
 addConfigCommand(program);
 addCrdsCommand(program);
 addOperatorCommand(program);

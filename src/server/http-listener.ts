@@ -5,25 +5,26 @@ import { durationSeconds } from '../api/time.ts';
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
 import { checkAccess } from './access.ts';
 import type { CallListener } from './call-record.ts';
-import { MAX_BODY_BYTES } from './limits.ts';
+import { MAX_BODY_BYTES, MAX_SNAPSHOT_BODY_BYTES } from './limits.ts';
 import { replyCache } from './reply-cache.ts';
 import { errorReply, type RestReply, serveRest } from './rest/rest-adapter.ts';
 
 const SIGN_IN_PATH = /^\/(token|oauth2\/v4\/token|v1\/userinfo|proxy-ca\.pem)(\?|$)/;
 
-const tooLarge = (): ApiError =>
-  new ApiError('INVALID_ARGUMENT', `Request payload size exceeds the limit: ${MAX_BODY_BYTES} bytes.`, {
+const tooLarge = (limit: number): ApiError =>
+  new ApiError('INVALID_ARGUMENT', `Request payload size exceeds the limit: ${limit} bytes.`, {
     httpStatus: 413,
   });
 
 function readBody(request: IncomingMessage): Promise<string> {
+  const limit = request.url === '/slipway/v1/snapshot:load' ? MAX_SNAPSHOT_BODY_BYTES : MAX_BODY_BYTES;
   return new Promise((resolve, reject) => {
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) return reject(tooLarge());
+    if (Number(request.headers['content-length']) > limit) return reject(tooLarge(limit));
     const chunks: Buffer[] = [];
     let size = 0;
     request.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      if (size > MAX_BODY_BYTES) reject(tooLarge());
+      if (size > limit) reject(tooLarge(limit));
       else chunks.push(chunk);
     });
     request.on('end', () => resolve(new TextDecoder().decode(Buffer.concat(chunks)))).on('error', reject);

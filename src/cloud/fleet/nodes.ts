@@ -14,6 +14,8 @@ export interface Node {
   id: string;
   role: NodeRole;
   state: 'provisioning' | 'ready' | 'draining' | 'drained' | 'upgrading';
+  /** Its machine has died, whatever its state. */
+  down?: boolean;
   version: string;
   /** Stands for the settings that it was made with, where changing those replaces nodes. */
   revision?: string;

@@ -1,3 +1,4 @@
+import { ApiError } from '../../api/api-error.ts';
 import type { Context } from '../kernel/context.ts';
 import type { Operation } from '../kernel/operations/operation.ts';
 import { defineAction, type Step, type Wait } from '../kernel/operations/step.ts';
@@ -61,6 +62,8 @@ function startBatch<Args>(
   progress: RolloutProgress,
   taken: Node[],
 ): void {
+  const dead = replace ? undefined : taken.find(({ down }) => down);
+  if (dead) throw new ApiError('FAILED_PRECONDITION', `The node ${dead.id} is down, so it cannot be upgraded`);
   for (const [at, node] of taken.entries()) {
     const surge = replace && at < rollout.maxSurge ? replace.add(cloud, rollout, node) : undefined;
     // A node in maintenance stays drained through its upgrade.

@@ -22,6 +22,8 @@ export interface Clock {
   /** Epoch milliseconds. It never goes back. */
   now(): number;
   advance(ms: number): void;
+  /** Jumps, even backward, for a cloud that has been replaced. */
+  set(time: number): void;
   mark(): ClockMark;
   /** How long the machine must wait until the clock shows a time. Infinite at the manual pace. */
   wallDelayUntil(time: number): number;
@@ -40,6 +42,10 @@ export function startClock(pace: Pace, stored: ClockMark | undefined): Clock {
     advance(ms) {
       start += ms;
       latest += ms;
+    },
+    set(time) {
+      start = time - (Date.now() - startWall) * speed;
+      latest = time;
     },
     mark: () => ({ time: now(), wall: Date.now(), frozen: speed === 0 }),
     wallDelayUntil: (time) => (time <= now() ? 0 : (time - now()) / speed),

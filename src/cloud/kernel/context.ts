@@ -1,5 +1,6 @@
 import type { World } from '../world/world.ts';
 import type { Pace } from './clock.ts';
+import type { Operation } from './operations/operation.ts';
 import type { Projects } from './projects.ts';
 import type { Store } from './store/store.ts';
 
@@ -17,5 +18,7 @@ export interface Context {
     api: string;
     /** Set when the request has a `requestId`. */
     requestKey?: string;
+    /** Set when an injected fault may fail the operation that the call starts. */
+    sabotage?(operation: Operation): void;
   };
 }

@@ -4,6 +4,7 @@ import { canonicalMessage } from '../../api/canonical-message.ts';
 import { getPath, type JsonObject, setPath } from '../../api/json.ts';
 import { apiInfo, findMethod, type Route } from '../../api/schema.ts';
 import type { Context } from './context.ts';
+import { runSabotaged } from './faults/sabotage.ts';
 import { operations } from './operations/operation.ts';
 import { usersIn } from './references.ts';
 import type { CloudAccess, Handler, PreparedHandler } from './service.ts';
@@ -34,6 +35,7 @@ type Serve = () => object;
 export function dispatcher(
   services: ServiceCatalog,
   access: CloudAccess,
+  hasCallFaults: () => boolean,
 ): (methodId: string, input: object) => Serve | Promise<Serve> {
   return function dispatch(methodId, input): Serve | Promise<Serve> {
     const { schema, name, method } = findMethod(methodId);
@@ -47,11 +49,13 @@ export function dispatcher(
     const request = canonicalMessage(schema, method.request, input, { unknownFields: api.unknownFields, mergePatch });
     const route = bindRoute(method, request);
 
+    const run = (work: Parameters<typeof runSabotaged>[2]): object =>
+      hasCallFaults() ? runSabotaged(access, methodId, work) : access.run(work);
     const serve = (handle: Handler<JsonObject, object>): object =>
-      access.run((cloud) => {
+      run((cloud, sabotage) => {
         const project = resolveProject(cloud, route, request);
         if (project && /\.(Create|Insert)/.test(name)) cloud.projects.refuseIfDeleted(project);
-        cloud.call = { api: api.id };
+        cloud.call = { api: api.id, sabotage };
         let response: object | undefined;
         if (service.requestIds && typeof request.requestId === 'string' && request.requestId) {
           service.requestIds.check(request.requestId);

@@ -53,7 +53,7 @@ export function startScheduler(clock: Clock, runAt: RunAt, reportFault: (fault: 
     } catch (fault) {
       if (!collection.onFault) throw fault;
       reportFault(fault);
-      runAt(due, (cloud) => collection.onFault?.(cloud, cloud.store.get(collection, name), fault));
+      runAt(due, (cloud) => collection.onFault?.(cloud, cloud.store.get(collection, name), fault, name));
     }
     return true;
   }

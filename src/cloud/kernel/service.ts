@@ -1,5 +1,6 @@
 import type { ApiId, MethodsOf } from '../../api/transport.ts';
 import type { Context } from './context.ts';
+import type { Outage, OutageKind } from './faults/fault.ts';
 import type { Operation } from './operations/operation.ts';
 import type { Change } from './store/store.ts';
 
@@ -10,6 +11,11 @@ export interface CloudAccess {
   /** Hears of each commit. Returns the function that stops it. */
   onChange(listener: (changes: Change[]) => void): () => void;
   advanceClock(ms: number): void;
+  /** Every service, with its code loaded. */
+  services(): Promise<Service[]>;
+  saveSnapshot(): Promise<Buffer>;
+  /** Replaces the whole cloud with a snapshot or, given none, empties it of all but its configuration. */
+  replaceWith(snapshot: Buffer | undefined): Promise<void>;
 }
 
 /**
@@ -47,6 +53,13 @@ export interface Service<Api extends ApiId = ApiId> {
   };
   /** Refuses a new world that the stored resources could not live in. */
   checkWorld?(cloud: Context): void;
+  outages?: Partial<Record<OutageKind, Outage>>;
+  releases?: {
+    /** What `slipway release` calls it. */
+    product: string;
+    /** Moves a channel to a version, and says how many of the channel's clusters are behind that. */
+    publish(cloud: Context, channel: string, version: string): number;
+  };
 }
 
 export function defineService<Api extends ApiId>(service: Service<Api>): Service {

@@ -5,6 +5,8 @@ import { buildWorld, type WorldConfig } from '../world/world.ts';
 import { type ClockMark, type Pace, startClock } from './clock.ts';
 import type { Context } from './context.ts';
 import { dispatcher } from './dispatch.ts';
+import { callWithFaults, drawFault, liveCallFaults } from './faults/call-faults.ts';
+import { injectedFaults } from './faults/fault.ts';
 import { projectDirectory } from './projects.ts';
 import { startScheduler } from './scheduler.ts';
 import type { CloudAccess } from './service.ts';
@@ -27,7 +29,7 @@ export interface CloudOptions {
 }
 
 export interface Cloud extends Transport, CloudAccess {
-  /** A reply to a Get or a List holds for as long as this stays equal. It is NaN, equal to nothing, while writes await their commit. */
+  /** A reply to a Get or a List holds for as long as this stays equal. It is NaN, equal to nothing, while writes await their commit or calls may meet an injected fault. */
   revision(): number;
   close(): Promise<void>;
 }
@@ -45,6 +47,7 @@ export function startKernel(
   let revision = 0;
   let closed = false;
   let hostsStored = 0;
+  let hasCallFaults = false;
 
   const commits = groupCommit(database, {
     beforeCommit(store) {
@@ -55,6 +58,7 @@ export function startKernel(
     afterCommit(changes) {
       revision++;
       hostsStored = services.loadedHosts().length;
+      if (changes.some(({ collection }) => collection === injectedFaults.id)) noteCallFaults();
       for (const listener of listeners) {
         try {
           listener(changes);
@@ -69,8 +73,8 @@ export function startKernel(
     (store) => [store.get(clockMarks, ''), store.get(worldConfigs, '')] as const,
   );
   const clock = startClock(pace, mark);
-  const world = buildWorld(config ?? storedConfig ?? {});
-  const projectsIn = projectDirectory(world);
+  let world = buildWorld(config ?? storedConfig ?? {});
+  let projectsIn = projectDirectory(world);
 
   function runAt<T>(now: number, work: (cloud: Context) => T): T {
     return commits.run((store) => {
@@ -82,6 +86,36 @@ export function startKernel(
   }
   const scheduler = startScheduler(clock, runAt, onFault);
   const saveClock = (): void => commits.run((store) => store.put(clockMarks, '', clock.mark()));
+
+  function noteCallFaults(): void {
+    hasCallFaults = runAt(clock.now(), (cloud) => liveCallFaults(cloud).length > 0);
+  }
+
+  /** Runs work when nothing awaits its commit. */
+  async function whenSettled<T>(work: () => T): Promise<T> {
+    for (let pending = commits.committed(); pending; pending = commits.committed()) await pending;
+    return work();
+  }
+
+  async function replaceRows(source: Database | undefined): Promise<void> {
+    const before = { world, projectsIn, time: clock.now() };
+    const kept = source ? undefined : commits.run((store) => store.get(worldConfigs, ''));
+    const [nextMark, nextConfig] = commits.run((store) => {
+      store.replaceAll(source);
+      if (kept) store.put(worldConfigs, '', kept);
+      return [store.get(clockMarks, ''), store.get(worldConfigs, '')] as const;
+    });
+    world = buildWorld(nextConfig ?? {});
+    projectsIn = projectDirectory(world);
+    clock.set(nextMark?.time ?? Date.now());
+    hostsStored = 0;
+    scheduler.expect(Number.NEGATIVE_INFINITY);
+    await commits.committed()?.catch((failure: unknown) => {
+      ({ world, projectsIn } = before);
+      clock.set(before.time);
+      throw failure;
+    });
+  }
 
   const access: CloudAccess = {
     run(work) {
@@ -98,6 +132,24 @@ export function startKernel(
       saveClock();
       scheduler.catchUp();
     },
+    async services() {
+      await services.load();
+      return services.loaded();
+    },
+    async saveSnapshot() {
+      const { packSnapshot } = await import('./store/snapshot.ts');
+      access.advanceClock(0);
+      return whenSettled(() => packSnapshot(database));
+    },
+    async replaceWith(snapshot) {
+      await services.load();
+      const source = snapshot && (await import('./store/snapshot.ts')).unpackSnapshot(snapshot);
+      try {
+        await whenSettled(() => replaceRows(source));
+      } finally {
+        source?.close();
+      }
+    },
   };
 
   if (config && !sameJson(config, storedConfig)) {
@@ -108,8 +160,10 @@ export function startKernel(
   }
   scheduler.catchUp();
 
-  const dispatch = dispatcher(services, access);
-  const transport = toTransport(async (method, request) => {
+  noteCallFaults();
+
+  const dispatch = dispatcher(services, access, () => hasCallFaults);
+  async function call(method: string, request: object): Promise<object> {
     try {
       const serve = dispatch(method, request);
       // Nothing may come between the handler and `committed`: a batch that failed meanwhile would go unnoticed.
@@ -122,14 +176,22 @@ export function startKernel(
       // Not even a read or a refusal leaves before the writes that it saw are safe.
       await commits.committed();
     }
-  });
+  }
+  const transport = toTransport((method, request) =>
+    hasCallFaults
+      ? callWithFaults(
+          (kind) => access.run((cloud) => drawFault(cloud, kind, method)),
+          () => call(method, request),
+        )
+      : call(method, request),
+  );
 
   return {
     ...transport,
     ...access,
     revision() {
       scheduler.catchUp();
-      return commits.committed() ? Number.NaN : revision;
+      return commits.committed() || hasCallFaults ? Number.NaN : revision;
     },
     async close() {
       if (closed) return;

@@ -28,6 +28,8 @@ export interface Operation {
   dueAt?: number;
   waitingFor?: string;
   cancelRequested?: boolean;
+  /** An injected failure. It strikes as this many stretches of timed work end, and before the last step at the latest. */
+  doom?: { error: Status; stretches: number };
   requestKey?: string;
   error?: Status & { reason?: string; httpStatus?: number };
   /** What a successful long-running operation holds: a message of the API, by its name. */
@@ -101,6 +103,16 @@ export function failOperation(cloud: Context, operation: Operation, error: ApiEr
   end(cloud, operation);
 }
 
+function strikeIfDoomed({ doom, steps }: Operation): void {
+  if (doom && (doom.stretches <= 0 || steps.length === 1)) throw ApiError.fromStatus(doom.error);
+}
+
+/** Makes the first step due after some timed work, which the instant pace skips. */
+function workFor(cloud: Context, operation: Operation, seconds = 0): void {
+  operation.dueAt = after(cloud, seconds);
+  if (operation.doom && seconds > 0) operation.doom.stretches--;
+}
+
 /** Runs steps for as long as they are due. */
 function proceed(cloud: Context, operation: Operation): void {
   while (operation.steps[0] && operation.dueAt !== undefined && operation.dueAt <= cloud.now) {
@@ -108,6 +120,7 @@ function proceed(cloud: Context, operation: Operation): void {
     operation.waitingFor = undefined;
     let wait: ReturnType<typeof runStep>;
     try {
+      strikeIfDoomed(operation);
       wait = runStep(cloud, step, operation);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -116,8 +129,8 @@ function proceed(cloud: Context, operation: Operation): void {
     }
     if (!wait) {
       operation.steps = operation.steps.filter((other) => other !== step);
-      operation.dueAt = after(cloud, operation.steps[0]?.seconds ?? 0);
-    } else if ('again' in wait) operation.dueAt = after(cloud, wait.again);
+      workFor(cloud, operation, operation.steps[0]?.seconds);
+    } else if ('again' in wait) workFor(cloud, operation, wait.again);
     else Object.assign(operation, { dueAt: wait.until, waitingFor: wait.waitFor });
   }
   if (operation.steps.length) saveOperation(cloud, operation);
@@ -135,6 +148,7 @@ export function startOperation(cloud: Context, { parent, locks, details = {}, ..
     requestKey: cloud.call?.requestKey,
     details,
   };
+  cloud.call?.sabotage?.(operation);
   proceed(cloud, operation);
   return operation;
 }

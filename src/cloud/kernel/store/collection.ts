@@ -19,7 +19,7 @@ export interface Collection<T> {
   dueAt?(resource: T): number | undefined;
   onDue?(cloud: Context, resource: T, name: string): void;
   /** Called, with the writes of `onDue` undone, if it throws. */
-  onFault?(cloud: Context, resource: T, fault: unknown): void;
+  onFault?(cloud: Context, resource: T, fault: unknown, name: string): void;
 }
 
 const collections = new Map<string, Collection<unknown>>();

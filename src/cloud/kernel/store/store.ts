@@ -145,6 +145,27 @@ export class Store {
     return row && { collection: collectionById(row[0]), name: row[1], due: row[2] };
   }
 
+  /** Replaces every row with those of another database, or with none. It must be the call's first act. */
+  replaceAll(source: Database | undefined): void {
+    this.#beforeWrite();
+    const names = 'select collection, name from resources';
+    for (const [collection, name] of this.#database.all<[string, string]>(names))
+      this.changes.push({ collection, name, deleted: true });
+    this.#database.run('delete from resources');
+    this.#database.run('delete from uses');
+    const batch = `select rowid, collection, name, body from resources where rowid > ? order by rowid limit ${LARGEST_BATCH}`;
+    for (let last = 0, rows; (rows = source?.all<[number, string, string, string]>(batch, last))?.length; ) {
+      for (const [rowid, id, name, body] of rows) {
+        const collection = collectionById(id);
+        this.#remember(collection, name, undefined);
+        this.put(collection, name, JSON.parse(body));
+        last = rowid;
+      }
+      this.flush();
+      this.#entries.clear();
+    }
+  }
+
   flush(): void {
     if (!this.#dirty.size) return;
     this.#beforeWrite();

@@ -3,7 +3,9 @@ import type { Clock } from '../../../api/generated/slipway.v1.ts';
 import { durationSeconds, toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
 import { countUnfinishedOperations } from '../../kernel/operations/operation.ts';
-import { defineService } from '../../kernel/service.ts';
+import { defineService, type PreparedHandler, type Service } from '../../kernel/service.ts';
+import { addFault, clearFaults, listFaults } from './faults.ts';
+import { publishRelease } from './publish-release.ts';
 
 const MAX_ADVANCE_YEARS = 10;
 
@@ -13,6 +15,12 @@ function readClock(cloud: Context): Clock {
     pace: String(cloud.pace),
     unfinishedOperations: countUnfinishedOperations(cloud),
   };
+}
+
+function withServices<Request, Response>(
+  handle: (cloud: Context, request: Request, services: Service[]) => Response,
+): PreparedHandler<Request, Response, Service[]> {
+  return { prepare: (access) => access.services(), handle };
 }
 
 export const adminService = defineService({
@@ -36,5 +44,18 @@ export const adminService = defineService({
       },
       handle: readClock,
     },
+    'Admin.PublishRelease': withServices(publishRelease),
+    'Admin.AddFault': withServices(addFault),
+    'Admin.ListFaults': (cloud) => ({ faults: listFaults(cloud) }),
+    'Admin.ClearFaults': withServices(clearFaults),
+    'Admin.SaveSnapshot': {
+      prepare: (access) => access.saveSnapshot(),
+      handle: (_cloud, _request, snapshot: Buffer) => ({ data: snapshot.toString('base64') }),
+    },
+    'Admin.LoadSnapshot': {
+      prepare: (access, { data = '' }) => access.replaceWith(Buffer.from(data, 'base64')),
+      handle: readClock,
+    },
+    'Admin.Reset': { prepare: (access) => access.replaceWith(undefined), handle: readClock },
   },
 });

@@ -4,6 +4,7 @@ import { fromItems, listPage } from '../../kernel/methods/list-page.ts';
 import { defineService, type Handler } from '../../kernel/service.ts';
 import { REGIONS } from '../../world/regions.ts';
 import { policyHandlers } from '../iam/iam-policy.ts';
+import { deadMachine } from './dead-machine.ts';
 import { enrollAdminCluster, enrollNodePool, enrollUserCluster } from './enroll.ts';
 import { operationHandlers } from './operations.ts';
 import { getResource, listResources } from './read-resource.ts';
@@ -33,6 +34,7 @@ function list(type: ResourceType): Handler<Parameters<typeof listResources>[2], 
 
 export const bareMetalService = defineService({
   api: API,
+  outages: { MACHINE: deadMachine },
   handlers: {
     ...operationHandlers,
     'IAMPolicy.GetIamPolicy': policies.get,

@@ -25,7 +25,9 @@ export function runPreflight(cloud: Context, resource: Resource, machines: strin
   const admin = lostAdminOf(cloud, resource);
   return [
     ...(admin ? [failure('Admin cluster', admin.name, `the admin cluster ${admin.name} is unreachable`)] : []),
-    ...unreachableAmong(cloud, machines).map((at) => failure('Machine', at, `the machine ${at} is unreachable`)),
+    ...unreachableAmong(cloud, resource, machines).map((at) =>
+      failure('Machine', at, `the machine ${at} is unreachable`),
+    ),
   ];
 }
 

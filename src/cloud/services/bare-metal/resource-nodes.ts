@@ -89,6 +89,6 @@ export function settleNodes(cloud: Context, resource: Resource, version: string)
   for (const node of wanted.values()) {
     const old = held.get(node.address) ?? node;
     const inMaintenance = old.state === 'draining' || old.state === 'drained';
-    saveNode(cloud, { ...node, version: old.version, state: inMaintenance ? old.state : 'ready' });
+    saveNode(cloud, { ...node, version: old.version, down: old.down, state: inMaintenance ? old.state : 'ready' });
   }
 }

@@ -47,7 +47,7 @@ function countVersions(nodes: MetalNode[]): Version[] {
 
 function withHealth(cloud: Context, resource: Resource, nodes: MetalNode[]): Resource {
   const inService = nodes.filter(({ state }) => state === 'ready').map(({ address }) => address);
-  const lost = resource.state === 'RUNNING' ? unreachableAmong(cloud, inService) : [];
+  const lost = resource.state === 'RUNNING' ? unreachableAmong(cloud, resource, inService) : [];
   if (!lost.length) return resource;
   return withState(resource, 'DEGRADED', resource.updateTime, `Machines are unreachable: ${lost.join(', ')}`);
 }

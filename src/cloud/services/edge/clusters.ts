@@ -15,12 +15,13 @@ import { applyMask, withoutOutputs } from '../../kernel/methods/apply-mask.ts';
 import { cancelOperation, refuseIfBusy, runningOperations, signal } from '../../kernel/operations/operation.ts';
 import { defineAction } from '../../kernel/operations/step.ts';
 import { joinFleet, leaveFleet } from '../hub/fleet-membership.ts';
-import { planAutoUpgrade } from './auto-upgrade.ts';
+import { bookUpgrade } from './auto-upgrade.ts';
 import { checkCluster, checkClusterChange, fillClusterDefaults, fleetProject } from './check-cluster.ts';
 import { clusterChanged, setStatus, settleCluster } from './cluster-status.ts';
 import { clusters, controlPlaneOf, type EdgeCluster, poolsOf, save } from './collections.ts';
 import { edgeOperations, edgeType, newName, SECONDS } from './edge-api.ts';
 import { followKey } from './encryption.ts';
+import { awaitConnection } from './outages.ts';
 import { placeNodes } from './place-nodes.ts';
 import { checkOffered, defaultVersion } from './releases.ts';
 import { checkUpgrade, startUpgrade } from './upgrade.ts';
@@ -44,6 +45,21 @@ function warnIfProjectIsShared(cloud: Context, cluster: EdgeCluster): string[] {
     ? [`A cluster with a local control plane should have a project to itself, but this one has ${shortName(other[0])}.`]
     : [];
 }
+
+function remove(cloud: Context, name: string): void {
+  const cluster = cloud.store.require(clusters, name);
+  for (const node of nodesOf(cloud, controlPlaneOf(name))) removeNode(cloud, node);
+  leaveFleet(cloud, cluster.fleet!.membership!, linkOf(cluster));
+  disconnectVpnOf(cloud, name);
+  cloud.store.delete(clusters, name);
+  signal(cloud, clusterChanged(name));
+}
+
+/** A cluster that never came up goes, so that it can be created again, unless pools already depend on it. */
+const abandonCreation = defineAction('edge/abandon-creation', (cloud, _, { target }) => {
+  if (poolsOf(cloud, target).length) setStatus(cloud, cloud.store.require(clusters, target), 'ERROR');
+  else remove(cloud, target);
+});
 
 const comeOnline = defineAction('edge/come-online', (cloud, _, { target }) => {
   const cluster = cloud.store.require(clusters, target);
@@ -92,15 +108,15 @@ export function createCluster(
     kind: 'edge',
   });
   save(cloud, clusters, cluster);
-  planAutoUpgrade(cloud, cluster);
+  bookUpgrade(cloud, cluster.name, 'after-grace');
   const seconds = cluster.controlPlane?.local ? SECONDS.createLocalCluster : SECONDS.createRemoteCluster;
-  const steps = [comeOnline(seconds), settleCluster(0, 'RUNNING')];
+  const steps = [awaitConnection(0, name), comeOnline(seconds), settleCluster(0, 'RUNNING')];
   return edgeOperations.start(cloud, {
     verb: 'create',
     target: name,
     details: { warnings },
     steps,
-    abort: settleCluster(0, 'ERROR'),
+    abort: abandonCreation(0),
   });
 }
 
@@ -128,7 +144,7 @@ export function updateCluster(cloud: Context, { cluster: patch, updateMask }: Up
   const moved = !sameJson(before.controlPlane, cluster.controlPlane) && placeControlPlane(cloud, cluster);
   if (moved) warnings.push('The control plane is moving to other machines.');
   setStatus(cloud, cluster, 'RECONCILING');
-  planAutoUpgrade(cloud, cluster);
+  bookUpgrade(cloud, cluster.name, 'after-grace');
   if (upgrading)
     return edgeOperations.view(
       startUpgrade(cloud, cluster, { version: cluster.targetVersion!, automatic: false }, warnings),
@@ -137,18 +153,14 @@ export function updateCluster(cloud: Context, { cluster: patch, updateMask }: Up
   if (rescheduling)
     return edgeOperations.start(cloud, { ...plan, steps: [], response: { type: 'Cluster', value: cluster } });
   // Only running the failed work again clears an error.
-  const steps = [settleCluster(moved ? SECONDS.changeNodes : SECONDS.changeSettings, before.status!)];
+  const steps = [
+    awaitConnection(0, cluster.name),
+    settleCluster(moved ? SECONDS.changeNodes : SECONDS.changeSettings, before.status!),
+  ];
   return edgeOperations.start(cloud, { ...plan, steps });
 }
 
-const removeCluster = defineAction('edge/remove-cluster', (cloud, _, { target }) => {
-  const cluster = cloud.store.require(clusters, target);
-  for (const node of nodesOf(cloud, controlPlaneOf(target))) removeNode(cloud, node);
-  leaveFleet(cloud, cluster.fleet!.membership!, linkOf(cluster));
-  disconnectVpnOf(cloud, target);
-  cloud.store.delete(clusters, target);
-  signal(cloud, clusterChanged(target));
-});
+const removeCluster = defineAction('edge/remove-cluster', (cloud, _, { target }) => remove(cloud, target));
 
 export function deleteCluster(cloud: Context, { name = '' }: DeleteClusterRequest): object {
   const cluster = cloud.store.require(clusters, name);
@@ -160,5 +172,9 @@ export function deleteCluster(cloud: Context, { name = '' }: DeleteClusterReques
   if (left.length)
     throw new ApiError('FAILED_PRECONDITION', `${name} still has node pools (${left.join(', ')}); delete them first`);
   setStatus(cloud, cluster, 'DELETING');
-  return edgeOperations.start(cloud, { verb: 'delete', target: name, steps: [removeCluster(SECONDS.delete)] });
+  return edgeOperations.start(cloud, {
+    verb: 'delete',
+    target: name,
+    steps: [awaitConnection(0, name), removeCluster(SECONDS.delete)],
+  });
 }

@@ -3,6 +3,7 @@ import type { Context } from '../../kernel/context.ts';
 import { type ListRequest, listPage, scanUnder } from '../../kernel/methods/list-page.ts';
 import { defineService } from '../../kernel/service.ts';
 import type { Collection } from '../../kernel/store/collection.ts';
+import { publishRelease } from './auto-upgrade.ts';
 import { createCluster, deleteCluster, updateCluster } from './clusters.ts';
 import { clusters, pools, vpnConnections } from './collections.ts';
 import { generateAccessToken, generateOfflineCredential } from './credentials.ts';
@@ -10,6 +11,7 @@ import { EDGE, edgeOperations, edgeType } from './edge-api.ts';
 import { getLocation, listLocations } from './locations.ts';
 import { checkMachinesRemain, getMachine, listMachines } from './machines.ts';
 import { createNodePool, deleteNodePool, updateNodePool } from './node-pools.ts';
+import { deadMachine, disconnection } from './outages.ts';
 import { getServerConfig } from './releases.ts';
 import { upgradeCluster } from './upgrade.ts';
 import { createVpnConnection, deleteVpnConnection } from './vpn-connections.ts';
@@ -33,6 +35,8 @@ export const edgeService = defineService({
   api: EDGE,
   requestIds: edgeOperations.requestIds,
   checkWorld: checkMachinesRemain,
+  outages: { MACHINE: deadMachine, DISCONNECT: disconnection },
+  releases: { product: 'edge', publish: publishRelease },
   handlers: {
     ...edgeOperations.handlers,
     'Locations.GetLocation': getLocation,

@@ -4,6 +4,7 @@ import { locationOf, projectOf, shortName } from '../../../api/resource-name.ts'
 import { nodesByMachine } from '../../fleet/machines.ts';
 import { type Node, nodeKey } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
+import { isDown } from '../../kernel/faults/fault.ts';
 import { fromItems, listPage } from '../../kernel/methods/list-page.ts';
 import type { EdgeZone } from '../../world/edge-world.ts';
 import { edgeType } from './edge-api.ts';
@@ -33,7 +34,8 @@ function withNodes(cloud: Context, machines: ZoneMachine[], prefix: string): Zon
   const idle = defaultVersion(cloud);
   return machines.map((machine) => {
     const [node] = hosted.get(machine.name) ?? [];
-    return { ...machine, hostedNode: node && hostedNodeName(node), version: node?.version ?? idle };
+    const disabled = machine.disabled || isDown(cloud, 'MACHINE', machine.name);
+    return { ...machine, disabled, hostedNode: node && hostedNodeName(node), version: node?.version ?? idle };
   });
 }
 

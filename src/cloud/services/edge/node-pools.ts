@@ -19,6 +19,7 @@ import { clusters, type EdgeCluster, type EdgePool, poolGroup, pools, poolsOf } 
 import { edgeOperations, edgeType, newName, SECONDS } from './edge-api.ts';
 import { checkKey, followKey } from './encryption.ts';
 import { refreshClusterNodeVersion, refreshNodeVersions } from './node-versions.ts';
+import { awaitConnection } from './outages.ts';
 import { placeNodes } from './place-nodes.ts';
 
 function checkPool(pool: EdgePool, fewestNodes: number): void {
@@ -79,7 +80,7 @@ export function createNodePool(
     verb: 'create',
     target: name,
     details: { warnings: warnIfPodsRunOut(cloud, cluster) },
-    steps: [awaitCluster(0, parent), settlePool(SECONDS.changeNodes)],
+    steps: [awaitCluster(0, parent), awaitConnection(0, parent), settlePool(SECONDS.changeNodes)],
     // A pool has no status in which to show a failure, so one that was never finished goes.
     abort: removePool(0),
   });
@@ -94,7 +95,7 @@ export function updateNodePool(cloud: Context, { nodePool: patch, updateMask }: 
   const cluster = cloud.store.require(clusters, parentName(pool.name));
   const moved = realise(cloud, cluster, pool);
   const warnings = pool.nodeCount ? warnIfPodsRunOut(cloud, cluster) : ['The node pool has no nodes.'];
-  const steps = [settlePool(moved ? SECONDS.changeNodes : SECONDS.changeSettings)];
+  const steps = [awaitConnection(0, cluster.name), settlePool(moved ? SECONDS.changeNodes : SECONDS.changeSettings)];
   return edgeOperations.start(cloud, { verb: 'update', target: pool.name, details: { warnings }, steps });
 }
 
@@ -102,5 +103,9 @@ export function deleteNodePool(cloud: Context, { name = '' }: DeleteNodePoolRequ
   cloud.store.require(pools, name);
   refuseIfBusy(cloud, edgeOperations.service, name);
   moveNodes(cloud, poolGroup(name), 'ready', 'draining');
-  return edgeOperations.start(cloud, { verb: 'delete', target: name, steps: [removePool(SECONDS.delete)] });
+  return edgeOperations.start(cloud, {
+    verb: 'delete',
+    target: name,
+    steps: [awaitConnection(0, parentName(name)), removePool(SECONDS.delete)],
+  });
 }

@@ -2,6 +2,7 @@ import { projectOf, shortName } from '../../../api/resource-name.ts';
 import { type Candidate, chooseMachines, nodesByMachine } from '../../fleet/machines.ts';
 import { type Node, type NodeRole, nodesOf, removeNode, saveNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
+import { isDown } from '../../kernel/faults/fault.ts';
 import { keyOf } from '../../kernel/store/collection.ts';
 import { clusters, type EdgeCluster } from './collections.ts';
 import { filterMachines } from './machine-filter.ts';
@@ -16,7 +17,7 @@ export interface Placement {
 }
 
 /** A node stays where it is if it can, and takes a free machine before it shares one. */
-const PREFERENCE = { held: 0, free: 1, shared: 2 };
+const PREFERENCE = { held: 0, heldButDown: 1, free: 2, shared: 3 };
 
 function describeHolder(node: Node): string {
   const [, cluster, pool] = /clusters\/([^/]+)\/(?:nodePools\/([^/]+))?/.exec(hostedNodeName(node)) ?? [];
@@ -54,12 +55,10 @@ export function placeNodes(
     const holder = present.find(
       (node) => node.group !== group && !(mayShare && node.cluster === clusterKey && node.role !== role),
     );
-    const obstacle = holder ? describeHolder(holder) : machine.disabled && !held ? 'disabled' : undefined;
-    return {
-      machine: machine.name,
-      obstacle,
-      preference: held ? PREFERENCE.held : present.length ? PREFERENCE.shared : PREFERENCE.free,
-    };
+    const down = isDown(cloud, 'MACHINE', machine.name);
+    const obstacle = holder ? describeHolder(holder) : (machine.disabled || down) && !held ? 'disabled' : undefined;
+    const standing = held ? (down ? 'heldButDown' : 'held') : present.length ? 'shared' : 'free';
+    return { machine: machine.name, obstacle, preference: PREFERENCE[standing] };
   });
   const who = role === 'worker' ? `Node pool ${shortName(group)}` : `The control plane of ${shortName(cluster.name)}`;
   const missing = new Set(chooseMachines(candidates, placement.nodeCount ?? 0, who, zone.name));

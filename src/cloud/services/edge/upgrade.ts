@@ -14,6 +14,7 @@ import { clusters, controlPlaneOf, type EdgeCluster, poolGroup, pools, poolsOf, 
 import { edgeOperations, SECONDS } from './edge-api.ts';
 import { toSchedule } from './maintenance-policy.ts';
 import { refreshNodeVersions } from './node-versions.ts';
+import { holdWhileDisconnected } from './outages.ts';
 import { checkOffered } from './releases.ts';
 
 interface Upgrade {
@@ -31,7 +32,8 @@ function holdOutsideWindow(cloud: Context, { automatic }: Upgrade, operation: Op
 }
 
 const rollNodes = defineRollout<Upgrade & { pool?: string }>('edge/roll-nodes', {
-  hold: holdOutsideWindow,
+  hold: (cloud, upgrade, operation) =>
+    holdWhileDisconnected(cloud, operation.target) ?? holdOutsideWindow(cloud, upgrade, operation),
   onProgress(cloud, { pool: name, progress }, operation) {
     operation.details.statusMessage = `Upgraded ${progress.done} of ${progress.total} nodes of ${name ?? 'the control plane'}`;
     const pool = name && cloud.store.get(pools, name);

@@ -17,6 +17,7 @@ import { usersIn } from '../../kernel/references.ts';
 import { awaitCluster } from './cluster-status.ts';
 import { clusters, type EdgeVpn, save, vpnConnections, vpnKey } from './collections.ts';
 import { edgeOperations, edgeType, newName, SECONDS } from './edge-api.ts';
+import { awaitConnection } from './outages.ts';
 
 /** Google's own samples give a short name, or a location that the cluster is not in. */
 function findCluster(cloud: Context, parent: string, given: string | undefined): string {
@@ -78,7 +79,7 @@ export function createVpnConnection(
     details: { state: 'STATE_CONNECTING', cloudRouter, cloudVpns },
   };
   save(cloud, vpnConnections, vpn);
-  const steps = [awaitCluster(0, clusterName), connect(SECONDS.connectVpn)];
+  const steps = [awaitCluster(0, clusterName), awaitConnection(0, clusterName), connect(SECONDS.connectVpn)];
   return edgeOperations.start(cloud, { verb: 'create', target: name, steps, abort: removeVpn(0) });
 }
 

@@ -6,6 +6,7 @@ import { type Collection, keyOf } from '../../kernel/store/collection.ts';
 import { policyHandlers } from '../iam/iam-policy.ts';
 import { cryptoKeys, keyRings, keyVersions } from './crypto-keys.ts';
 import { createKey, updateKey, updatePrimary, viewKey } from './key-methods.ts';
+import { keyOutage } from './key-outage.ts';
 import { kmsLocations, requireLocation } from './kms-locations.ts';
 import { newKmsName, requireInKms } from './kms-names.ts';
 import { createVersion, destroyVersion, restoreVersion, updateVersion } from './version-methods.ts';
@@ -32,6 +33,7 @@ function list<T, View extends object>(
 
 export const kmsService = defineService({
   api,
+  outages: { KEY: keyOutage },
   handlers: {
     'KeyManagementService.CreateKeyRing'(cloud, { parent = '', keyRingId }) {
       requireLocation(parent);

@@ -1,0 +1,85 @@
+import { projectOf, shortName } from '../../../api/resource-name.ts';
+import { toTimestamp } from '../../../api/time.ts';
+import { nodesByMachine } from '../../fleet/machines.ts';
+import { nodesOfCluster, saveNode } from '../../fleet/nodes.ts';
+import type { Context } from '../../kernel/context.ts';
+import { injectedFaults, isDown, type Outage } from '../../kernel/faults/fault.ts';
+import { signal } from '../../kernel/operations/operation.ts';
+import { after, defineAction, type Wait } from '../../kernel/operations/step.ts';
+import { defineCollection, keyOf } from '../../kernel/store/collection.ts';
+import { clusters, type EdgeCluster } from './collections.ts';
+import { machinesIn } from './machines.ts';
+import { zonesIn } from './zones.ts';
+
+const SYNC_SECONDS = 300;
+const RECONNECTED = 'edge-zone-reconnected';
+
+const zoneName = (project: string, zone: string | undefined): string => `projects/${project}/zones/${zone}`;
+
+/** Whether any of the cluster's nodes is in a zone that is cut off. */
+function isDisconnected(cloud: Context, name: string): boolean {
+  const project = projectOf(name);
+  if (!cloud.store.count(injectedFaults, `DISCONNECT:${zoneName(project, '')}`)) return false;
+  return nodesOfCluster(cloud, keyOf(clusters, name)).some(({ zone }) =>
+    isDown(cloud, 'DISCONNECT', zoneName(project, zone)),
+  );
+}
+
+/** What Google refuses while a cluster is cut off is not documented, so its work waits. */
+export function holdWhileDisconnected(cloud: Context, clusterName: string): Wait | undefined {
+  return isDisconnected(cloud, clusterName) ? { waitFor: RECONNECTED } : undefined;
+}
+
+export const awaitConnection = defineAction<string>('edge/await-connection', holdWhileDisconnected);
+
+function setConnection(
+  cloud: Context,
+  cluster: EdgeCluster,
+  state: NonNullable<EdgeCluster['connectionState']>['state'],
+): void {
+  cloud.store.put(
+    clusters,
+    cluster.name,
+    Object.assign(cluster, { connectionState: { state, updateTime: toTimestamp(cloud.now) } }),
+  );
+}
+
+const syncs = defineCollection<{ endsAt: number }>({
+  id: 'edge/syncs',
+  noun: 'sync',
+  dueAt: ({ endsAt }) => endsAt,
+  onDue(cloud, _, name) {
+    cloud.store.delete(syncs, name);
+    const cluster = cloud.store.get(clusters, name);
+    if (cluster?.connectionState?.state === 'CONNECTED_AND_SYNCING') setConnection(cloud, cluster, 'CONNECTED');
+  },
+});
+
+export const disconnection: Outage = {
+  find: (cloud, text, project) => {
+    const owner = projectOf(text) || project;
+    return zonesIn(cloud, owner, '-').flatMap(({ name }) => (name === shortName(text) ? zoneName(owner, name) : []));
+  },
+  onChange(cloud, zone) {
+    for (const cluster of cloud.store.list(clusters, `projects/${projectOf(zone)}/`)) {
+      const was = cluster.connectionState?.state;
+      if (!was || (was === 'DISCONNECTED') === isDisconnected(cloud, cluster.name)) continue;
+      setConnection(cloud, cluster, was === 'DISCONNECTED' ? 'CONNECTED_AND_SYNCING' : 'DISCONNECTED');
+      if (was === 'DISCONNECTED') cloud.store.put(syncs, cluster.name, { endsAt: after(cloud, SYNC_SECONDS) });
+    }
+    signal(cloud, RECONNECTED);
+  },
+};
+
+/** Edge has no auto-repair: the node stays down until the machine is back, or its pool is moved off it. */
+export const deadMachine: Outage = {
+  find(cloud, text, project) {
+    const owner = projectOf(text) || project;
+    const machines = zonesIn(cloud, owner, '-').flatMap((zone) => machinesIn(owner, zone));
+    return machines.map(({ name }) => name).filter((name) => name === text || shortName(name) === text);
+  },
+  onChange(cloud, machine, down) {
+    for (const node of nodesByMachine(cloud, `${machine}#`).get(machine) ?? [])
+      saveNode(cloud, { ...node, down: down || undefined });
+  },
+};
