@@ -14,6 +14,8 @@ export interface CanonicalOptions {
   enumNumbers?: boolean;
   /** Keep nulls and empty lists, with which a JSON merge patch clears a field. */
   mergePatch?: boolean;
+  /** Leave out enum values that the schema lacks, as when a beta message is cut to fit v1. */
+  knownEnumsOnly?: boolean;
 }
 
 interface Walk extends CanonicalOptions {
@@ -73,7 +75,14 @@ function elementValue(walk: Walk, field: Field, key: string | number, value: unk
   return canonical;
 }
 
-function fieldValue(walk: Walk, field: Field, value: unknown): unknown {
+function knownEnums({ schema }: Walk, field: Field, value: unknown): unknown {
+  const isKnown = (name: unknown): boolean => Object.hasOwn(schema.enums[field.of!]!, String(name));
+  return Array.isArray(value) ? value.filter(isKnown) : isKnown(value) ? value : undefined;
+}
+
+function fieldValue(walk: Walk, field: Field, written: unknown): unknown {
+  const value = walk.knownEnumsOnly && field.type === 'enum' && !field.map ? knownEnums(walk, field, written) : written;
+  if (value === undefined) return undefined;
   if (field.repeated) {
     // Google takes a lone value as a list of one.
     const given = Array.isArray(value) ? value : [value];
@@ -132,6 +141,10 @@ export function canonicalMessage<T extends object = JsonObject>(
   value: unknown,
   options: CanonicalOptions = { unknownFields: 'refuse' },
 ): T {
-  const { unknownFields, omit, enumNumbers, mergePatch } = options;
-  return messageValue({ schema, path: [], unknownFields, omit, enumNumbers, mergePatch }, type, value) as T;
+  const { unknownFields, omit, enumNumbers, mergePatch, knownEnumsOnly } = options;
+  return messageValue(
+    { schema, path: [], unknownFields, omit, enumNumbers, mergePatch, knownEnumsOnly },
+    type,
+    value,
+  ) as T;
 }

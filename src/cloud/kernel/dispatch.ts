@@ -66,7 +66,11 @@ export function dispatcher(
         response ??= handle(cloud, request);
         if (project && cloud.store.hasWrites) cloud.projects.add(project);
         try {
-          return canonicalMessage(schema, method.response, response, { unknownFields: 'ignore', omit: 'inputOnly' });
+          return canonicalMessage(schema, method.response, response, {
+            unknownFields: 'ignore',
+            omit: 'inputOnly',
+            knownEnumsOnly: api.id !== service.api,
+          });
         } catch (cause) {
           throw new ApiError('INTERNAL', `${methodId} made a malformed reply: ${ApiError.from(cause).message}`, {
             cause,
