@@ -13,7 +13,7 @@ export interface Node {
   /** Its name in Kubernetes. */
   id: string;
   role: NodeRole;
-  state: 'provisioning' | 'ready' | 'draining' | 'drained' | 'upgrading';
+  state: 'provisioning' | 'ready' | 'cordoned' | 'draining' | 'drained' | 'upgrading';
   /** Its machine has died, whatever its state. */
   down?: boolean;
   version: string;

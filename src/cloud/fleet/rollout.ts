@@ -50,7 +50,9 @@ export function isOutdated(node: Node, { version, revision }: Pick<RolloutPlan, 
 function nextOutdated(cloud: Context, plan: RolloutPlan, after: string, count: number): Node[] {
   const found: Node[] = [];
   for (const [, node] of cloud.store.scan(nodes, `${plan.group}/`, after)) {
-    if (isOutdated(node, plan) && found.push(node) === count) break;
+    if (!isOutdated(node, plan)) continue;
+    // A batch stays within one zone.
+    if ((found[0] && found[0].zone !== node.zone) || found.push(node) === count) break;
   }
   return found;
 }
