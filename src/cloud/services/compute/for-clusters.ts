@@ -6,14 +6,18 @@ import type {
   SubnetworkSecondaryRange,
 } from '../../../api/generated/compute.beta.ts';
 import type { Cidr, IpRange } from '../../../api/ip-range.ts';
+import { sameJson } from '../../../api/json.ts';
 import type { Context } from '../../kernel/context.ts';
 import { regionOf } from './catalogue/regions.ts';
+import { checkName } from './conventions/checks.ts';
+import { invalidValue } from './conventions/errors.ts';
 import type { Stored } from './conventions/identity.ts';
-import { instances, managers, secondaryRangeKey, subnetworks, templates } from './conventions/kinds.ts';
-import { pathOf, placeOf, projectIn, usedKey } from './conventions/links.ts';
+import { instances, managers, networks, secondaryRangeKey, subnetworks, templates } from './conventions/kinds.ts';
+import { parseReference, pathOf, placeOf, projectIn, usedKey } from './conventions/links.ts';
 import { checkUnused, find, get, newIdentity, remove, save, settle } from './conventions/resources.ts';
 import { addManaged, instancePath, sizeOf } from './groups/managed-instances.ts';
 import { createManager, deleteManager, setVersions } from './groups/managers.ts';
+import { completeTags } from './machines/instance-settings.ts';
 import { destroyInstance } from './machines/instances.ts';
 import { insertTemplate } from './machines/templates.ts';
 import { firstFree } from './networking/address-space.ts';
@@ -28,7 +32,7 @@ import { deleteSubnet, insertSubnet, updateSubnet } from './networking/subnets.t
  * range, list `secondaryRangeKey(subnet, name)`.
  */
 export { findMachineShape, mayBeMachineType } from './catalogue/machine-types.ts';
-export { isRegion, isZone, regionOf, zonesOf } from './catalogue/regions.ts';
+export { allRegions, allZones, isRegion, isZone, regionOf, zonesOf } from './catalogue/regions.ts';
 export { secondaryRangeKey } from './conventions/kinds.ts';
 export { linkTo, pathOf, usedKey } from './conventions/links.ts';
 export { rangeConflict } from './networking/subnets.ts';
@@ -50,6 +54,19 @@ export function resolveNetwork(
   return chooseSubnet(cloud, project, region, given, '');
 }
 
+/** The path of a network that exists, for something that will make its own subnet there. */
+export function resolveNetworkAlone(cloud: Context, project: string, network: string): string {
+  const path = parseReference(
+    cloud,
+    project,
+    networks.plural,
+    network.includes('/') ? network : `global/networks/${network}`,
+  );
+  if (!path || !find(cloud, networks, path)) throw invalidValue('network', network, 'The network does not exist.');
+  settle(cloud, projectIn(path));
+  return path;
+}
+
 export const findSubnet = (cloud: Context, subnet: string): Stored<Subnetwork> | undefined =>
   find(cloud, subnetworks, subnet);
 
@@ -67,6 +84,7 @@ export function freeRange(
 
 /** Makes a subnet at a path. `settings` has at least `network` and `ipCidrRange`. */
 export function addSubnet(cloud: Context, path: string, settings: Subnetwork): Stored<Subnetwork> {
+  checkName('name', path.split('/subnetworks/')[1]);
   return insertSubnet(cloud, { ...settings, ...newIdentity(cloud, subnetworks, pathOf(path)) });
 }
 
@@ -151,7 +169,7 @@ export function deleteNodeGroup(cloud: Context, group: string): void {
 }
 
 /**
- * Adds one running instance to a group, whose `targetSize` follows. `aliasIpRanges` replace the template's. When the
+ * Adds one running instance to a group, whose `targetSize` rises if it must. `aliasIpRanges` replace the template's. When the
  * subnet or the pod range is full it makes nothing, and throws RESOURCE_EXHAUSTED with the reason IP_SPACE_EXHAUSTED.
  *
  * This and `removeNode` take the same time in a group of any size. Their queries write out whatever the caller has
@@ -164,7 +182,7 @@ export function addNode(cloud: Context, group: string, name: string, aliasIpRang
       if (nic && aliasIpRanges) nic.aliasIpRanges = aliasIpRanges;
     },
   });
-  manager.targetSize!++;
+  manager.targetSize = Math.max(manager.targetSize!, sizeOf(manager));
   save(cloud, managers, manager);
   return instance;
 }
@@ -176,4 +194,17 @@ export function removeNode(cloud: Context, group: string, name: string): void {
   if (instance) destroyInstance(cloud, instance);
   manager.targetSize = sizeOf(manager);
   save(cloud, managers, manager);
+}
+
+/** Says how many nodes a group should have, which shows as its `targetSize` while it has fewer. */
+export function setNodeGroupTarget(cloud: Context, group: string, targetSize: number): void {
+  const manager = get(cloud, managers, group);
+  manager.targetSize = targetSize;
+  save(cloud, managers, manager);
+}
+
+export function setNodeTags(cloud: Context, path: string, items: string[]): void {
+  const instance = find(cloud, instances, path);
+  if (instance && !sameJson(instance.tags?.items, items))
+    save(cloud, instances, { ...instance, tags: completeTags({ items }) });
 }
