@@ -6,6 +6,7 @@ import { Store } from './kernel/store/store.ts';
 export const SERVICES: ServiceLoaders = {
   slipway: async () => (await import('./services/admin/admin-service.ts')).adminService,
   gkeonprem: async () => (await import('./services/bare-metal/bare-metal-service.ts')).bareMetalService,
+  container: async () => (await import('./services/gke/gke-service.ts')).gkeService,
   edgecontainer: async () => (await import('./services/edge/edge-service.ts')).edgeService,
   compute: async () => (await import('./services/compute/compute-service.ts')).computeService,
   cloudresourcemanager: async () => [

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { bareMetalSchema } from './bare-metal-schema.ts';
 import { edgeSchema } from './edge-schema.ts';
+import { gkeSchema } from './gke-schema.ts';
 import { projectId, unique } from './schema-parts.ts';
 
 const project = z.strictObject({
@@ -20,5 +21,6 @@ export const worldSchema = z.strictObject({
     .superRefine(unique('project number', ({ number }) => number))
     .optional(),
   edge: edgeSchema.optional(),
+  gke: gkeSchema.optional(),
   bareMetal: bareMetalSchema.optional(),
 });

@@ -1,0 +1,79 @@
+import type {
+  ListUsableSubnetworksRequest,
+  ListUsableSubnetworksResponse,
+  ServerConfig,
+  UsableSubnetworkSecondaryRange,
+} from '../../../api/generated/container.v1beta1.ts';
+import { projectOf } from '../../../api/resource-name.ts';
+import type { Context } from '../../kernel/context.ts';
+import { listPage } from '../../kernel/methods/list-page.ts';
+import { usersIn } from '../../kernel/references.ts';
+import { secondaryRangeKey, subnetworks } from '../compute/conventions/kinds.ts';
+import { pathOf } from '../compute/conventions/links.ts';
+import { scan } from '../compute/conventions/resources.ts';
+import { DEFAULT_IMAGE_TYPE, IMAGE_TYPES } from './pools/node-config.ts';
+import { invalid } from './refusals.ts';
+import { clusters, pools } from './stored.ts';
+import { CHANNELS, nodeVersions, offerOf } from './versions.ts';
+
+const SUBNETWORKS_PER_PAGE = 500;
+
+export function serverConfig(cloud: Context): ServerConfig {
+  const { defaultVersion, versions } = offerOf(cloud, undefined);
+  return {
+    defaultClusterVersion: defaultVersion,
+    validMasterVersions: versions,
+    validNodeVersions: nodeVersions(cloud),
+    defaultImageType: DEFAULT_IMAGE_TYPE,
+    validImageTypes: IMAGE_TYPES,
+    channels: CHANNELS.map((channel) => {
+      const offer = offerOf(cloud, channel);
+      return {
+        channel,
+        defaultVersion: offer.defaultVersion,
+        validVersions: offer.versions,
+        upgradeTargetVersion: offer.upgradeTarget,
+      };
+    }),
+  };
+}
+
+function useOf(cloud: Context, subnetwork: string, rangeName = ''): UsableSubnetworkSecondaryRange['status'] {
+  const key = secondaryRangeKey(subnetwork, rangeName);
+  const [inClusters, inPools] = [usersIn(cloud, clusters, key), usersIn(cloud, pools, key)];
+  if (inClusters.some(({ settings }) => settings.ipAllocationPolicy?.servicesSecondaryRangeName === rangeName))
+    return 'IN_USE_SERVICE';
+  const made = [...inClusters.flatMap(({ madeRanges }) => madeRanges), ...inPools.map(({ madeRange }) => madeRange)];
+  if (made.some((range) => range?.rangeName === rangeName)) return 'IN_USE_MANAGED_POD';
+  return made.length || inClusters.length ? 'IN_USE_SHAREABLE_POD' : 'UNUSED';
+}
+
+export function usableSubnetworks(
+  cloud: Context,
+  request: ListUsableSubnetworksRequest,
+): ListUsableSubnetworksResponse {
+  const { filter = `networkProjectId=${projectOf(request.parent!)}` } = request;
+  const owner = /^\s*networkProjectId\s*=\s*"?([^"\s]+)"?\s*$/.exec(filter)?.[1];
+  if (!owner) throw invalid(`The filter must have the form networkProjectId=PROJECT, not "${filter}".`);
+  const prefix = `projects/${cloud.projects.require(owner).id}/regions/`;
+  const { items, nextPageToken } = listPage(
+    { api: 'container.v1beta1', type: 'UsableSubnetwork' },
+    request,
+    (after) => scan(cloud, subnetworks, prefix, after),
+    {
+      defaultSize: SUBNETWORKS_PER_PAGE,
+      maxSize: SUBNETWORKS_PER_PAGE,
+      matches: ({ purpose }) => purpose === 'PRIVATE',
+    },
+  );
+  const usable = items.map(({ selfLink, network, ipCidrRange, secondaryIpRanges }) => ({
+    subnetwork: pathOf(selfLink),
+    network: pathOf(network!),
+    ipCidrRange,
+    secondaryIpRanges: secondaryIpRanges?.map((range) => ({
+      ...range,
+      status: useOf(cloud, selfLink, range.rangeName),
+    })),
+  }));
+  return { subnetworks: usable, nextPageToken };
+}

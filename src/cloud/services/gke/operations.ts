@@ -1,0 +1,112 @@
+import { ApiError } from '../../../api/api-error.ts';
+import type { Operation as View, Operation_Type, StatusCondition } from '../../../api/generated/container.v1beta1.ts';
+import { locationOf, shortName } from '../../../api/resource-name.ts';
+import { toTimestamp } from '../../../api/time.ts';
+import type { Context } from '../../kernel/context.ts';
+import { scanUnder } from '../../kernel/methods/list-page.ts';
+import {
+  type Operation,
+  operationKey,
+  type OperationPlan,
+  operations,
+  runningOperations,
+  startOperation,
+} from '../../kernel/operations/operation.ts';
+import { linkTo } from './names.ts';
+import { notFound } from './refusals.ts';
+
+export const SERVICE = 'container';
+export const STOCKOUT = 'GCE_STOCKOUT';
+
+/** What GKE's steps keep in an operation's `details`. */
+export type Details = {
+  /** Progress by the metric's name. */
+  metrics?: Record<string, number>;
+  /** For a change of version. */
+  versions?: { initialVersion: string; targetVersion: string };
+};
+
+export const detailsOf = (operation: Operation): Details => operation.details;
+
+const clusterOf = (target: string): string => target.split('/', 6).join('/');
+const anyOn = (cluster: string): string => `${cluster}#any`;
+
+/** Changes of management run beside other work, except that which makes or ends their pool. */
+function excludes(running: Operation, verb: Operation_Type, target: string): boolean {
+  const related = running.target === target || [running.target, target].includes(clusterOf(target));
+  const verbs = [running.verb, verb];
+  return related && (!verbs.includes('SET_NODE_POOL_MANAGEMENT') || verbs.some((one) => /^(CREATE|DELETE)_/.test(one)));
+}
+
+/** Work on a cluster excludes all other work on it and its pools. Different pools work in parallel. */
+export function refuseIfIncompatible(cloud: Context, verb: Operation_Type, target: string): void {
+  const running = runningOperations(cloud, SERVICE, anyOn(clusterOf(target)));
+  const rival = running.find((operation) => excludes(operation, verb, target));
+  if (rival) {
+    const details = [
+      {
+        '@type': 'type.googleapis.com/google.rpc.ErrorInfo',
+        reason: 'CLUSTER_ALREADY_HAS_OPERATION',
+        domain: 'container.googleapis.com',
+      },
+    ];
+    const message = `Cluster is running incompatible operation ${shortName(rival.name)}.`;
+    throw new ApiError('FAILED_PRECONDITION', message, { details });
+  }
+  const limit = cloud.world.gke.maxConcurrentOperations;
+  if (limit && running.length >= limit) {
+    const message = `Too many operations are running: the cluster hits the concurrent operations quota ${limit}.`;
+    throw new ApiError('RESOURCE_EXHAUSTED', message);
+  }
+}
+
+/** How a failure shows on a cluster or a pool. */
+export function conditionOf(error: NonNullable<Operation['error']>): StatusCondition {
+  const { code, message } = ApiError.fromStatus(error);
+  return { code: error.reason === STOCKOUT ? STOCKOUT : undefined, canonicalCode: code, message };
+}
+
+export function viewOperation(cloud: Context, operation: Operation): View {
+  const { name, verb, target, createTime, endTime, error, cancelRequested } = operation;
+  const { metrics } = detailsOf(operation);
+  const conditions = error && [conditionOf(error)];
+  return {
+    name: shortName(name),
+    zone: locationOf(name),
+    operationType: verb as Operation_Type,
+    status: endTime !== undefined ? 'DONE' : cancelRequested ? 'ABORTING' : 'RUNNING',
+    detail: error?.message,
+    statusMessage: error?.message,
+    selfLink: linkTo(cloud, cloud.projects.withNumber(name)),
+    targetLink: linkTo(cloud, cloud.projects.withNumber(target)),
+    startTime: toTimestamp(createTime),
+    endTime: endTime === undefined ? undefined : toTimestamp(endTime),
+    progress: metrics && {
+      metrics: Object.entries(metrics).map(([metric, value]) => ({ name: metric, intValue: String(value) })),
+    },
+    [target === clusterOf(target) ? 'clusterConditions' : 'nodepoolConditions']: conditions,
+    error,
+  };
+}
+
+/** Starts an operation on a cluster or a pool, and gives the reply. Call `refuseIfIncompatible` first. */
+export function startGkeOperation(
+  cloud: Context,
+  plan: Pick<OperationPlan, 'target' | 'steps' | 'abort'> & { verb: Operation_Type; details?: Details },
+): View {
+  const parent = plan.target.split('/', 4).join('/');
+  const locks = [plan.target, anyOn(clusterOf(plan.target))];
+  return viewOperation(cloud, startOperation(cloud, { ...plan, service: SERVICE, parent, locks }));
+}
+
+export function requireGkeOperation(cloud: Context, name: string): Operation {
+  const operation = cloud.store.get(operations, operationKey(SERVICE, name));
+  if (!operation) throw notFound(name);
+  return operation;
+}
+
+/** Oldest first. The location may be `-`. */
+export function operationsIn(cloud: Context, location: string): Operation[] {
+  const found = scanUnder(cloud, operations, operationKey(SERVICE, `${location}/operations/`))('');
+  return Array.from(found, ([, operation]) => operation);
+}

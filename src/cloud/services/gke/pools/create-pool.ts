@@ -1,0 +1,103 @@
+import type { Cluster, NodePool, Operation } from '../../../../api/generated/container.v1beta1.ts';
+import { canonicalMessage } from '../../../../api/canonical-message.ts';
+import { loadSchema } from '../../../../api/schema.ts';
+import { toTimestamp } from '../../../../api/time.ts';
+import type { Context } from '../../../kernel/context.ts';
+import { nodeZones } from '../locations.ts';
+import { checkId, printedName } from '../names.ts';
+import { refuseIfIncompatible, startGkeOperation } from '../operations.ts';
+import { alreadyExists, checkNotNegative, invalid } from '../refusals.ts';
+import { pools, poolsOf, saveCluster, savePool, type StoredCluster, type StoredPool } from '../stored.ts';
+import { checkNodeSkew, resolveNodeVersion } from '../versions.ts';
+import { inheritNodeConfig } from './node-config.ts';
+import { setUpPoolNetwork } from './pool-network.ts';
+import { checkManagement, checkMaxPods, checkNodeTotal, podBlockPrefix, settlePoolSettings } from './pool-settings.ts';
+import { abortPoolOperation, placeGroups, resizeSteps } from './pool-steps.ts';
+
+const KUBELET_CERTIFICATE_MS = 5 * 365 * 86_400_000;
+const ROUTES_BLOCK_PREFIX = 24;
+
+/** A message of a request, without the fields that only GKE sets. */
+export function withoutOutputs<T extends object>(type: string, message: T | undefined): T {
+  const options = { unknownFields: 'refuse', omit: 'outputOnly' } as const;
+  return canonicalMessage<T>(loadSchema('container.v1beta1'), type, message ?? {}, options);
+}
+
+export function refuseOnAutopilot({ autopilot }: Cluster): void {
+  if (autopilot?.enabled) throw invalid('Autopilot node pools cannot be accessed or modified.');
+}
+
+/** Refuses a change that would take a cluster past its limit, where `changed` holds pools' new totals by their names. */
+export function checkClusterSize(cloud: Context, cluster: string, changed: Map<string, number>): void {
+  const targetOf = ({ groups }: StoredPool): number => groups.reduce((sum, { target }) => sum + target, 0);
+  const others = poolsOf(cloud, cluster).filter(({ name }) => !changed.has(name));
+  checkNodeTotal([...others.map(targetOf), ...changed.values()].reduce((sum, count) => sum + count, 0));
+}
+
+function podBlockOf(cluster: Cluster, { maxPodsConstraint, networkConfig }: NodePool): number {
+  if (!cluster.ipAllocationPolicy?.useIpAliases) return ROUTES_BLOCK_PREFIX;
+  const overprovision =
+    networkConfig?.podCidrOverprovisionConfig ?? cluster.ipAllocationPolicy.podCidrOverprovisionConfig;
+  return podBlockPrefix(Number(maxPodsConstraint?.maxPodsPerNode), !overprovision?.disable);
+}
+
+function settingsFor(cloud: Context, cluster: Cluster, given: NodePool): NodePool {
+  const { etag: _etag, conditions: _conditions, ...wanted } = given;
+  const settings: NodePool = {
+    ...wanted,
+    config: inheritNodeConfig(cluster, given.config),
+    locations: nodeZones(cluster.location!, given.locations ?? cluster.locations!),
+    version: resolveNodeVersion(cloud, cluster, given.version),
+    management: given.management ?? { autoUpgrade: true, autoRepair: true },
+    maxPodsConstraint: { ...cluster.defaultMaxPodsConstraint, ...given.maxPodsConstraint },
+    kubeletCertInfo: { tpmBootstrapCertExpireTime: toTimestamp(cloud.now + KUBELET_CERTIFICATE_MS) },
+    status: 'PROVISIONING',
+  };
+  checkNotNegative('Node_pool.initial_node_count', settings.initialNodeCount);
+  checkNotNegative('min_provision_nodes', settings.bestEffortProvisioning?.minProvisionNodes);
+  checkMaxPods(settings.maxPodsConstraint?.maxPodsPerNode);
+  checkManagement(cluster, settings.management!);
+  checkNodeSkew(cluster, settings.version!, settings.management?.autoUpgrade);
+  settlePoolSettings(cluster, settings);
+  if (settings.queuedProvisioning?.enabled && settings.initialNodeCount)
+    throw invalid('Queued_provisioning requires initial_node_count to be 0.');
+  settings.podIpv4CidrSize = podBlockOf(cluster, settings);
+  return settings;
+}
+
+/** Stores a new pool with its empty groups. `resizeSteps` then makes its nodes. */
+export function addPool(cloud: Context, cluster: StoredCluster, given: NodePool): StoredPool {
+  const name = `${cluster.name}/nodePools/${checkId('Node_pool.name', given.name)}`;
+  if (cloud.store.get(pools, name)) throw alreadyExists(printedName(name));
+  const settings = settingsFor(cloud, cluster.settings, given);
+  checkClusterSize(
+    cloud,
+    cluster.name,
+    new Map([[name, (settings.initialNodeCount ?? 0) * settings.locations!.length]]),
+  );
+  const pool: StoredPool = {
+    name,
+    order: cluster.poolsMade++,
+    settings,
+    rotation: cluster.rotations,
+    groups: [],
+    groupsMade: 0,
+  };
+  setUpPoolNetwork(cloud, cluster, pool);
+  saveCluster(cloud, cluster);
+  savePool(cloud, pool);
+  placeGroups(cloud, pool);
+  return pool;
+}
+
+export function createPool(cloud: Context, cluster: StoredCluster, given: NodePool | undefined): Operation {
+  refuseOnAutopilot(cluster.settings);
+  const { name } = addPool(cloud, cluster, withoutOutputs('NodePool', given));
+  refuseIfIncompatible(cloud, 'CREATE_NODE_POOL', name);
+  return startGkeOperation(cloud, {
+    verb: 'CREATE_NODE_POOL',
+    target: name,
+    steps: resizeSteps(name),
+    abort: abortPoolOperation(0),
+  });
+}

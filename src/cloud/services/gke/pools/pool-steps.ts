@@ -1,0 +1,86 @@
+import type { NodePool } from '../../../../api/generated/container.v1beta1.ts';
+import { moveNodes } from '../../../fleet/nodes.ts';
+import type { Context } from '../../../kernel/context.ts';
+import type { Operation } from '../../../kernel/operations/operation.ts';
+import { defineAction, type Step } from '../../../kernel/operations/step.ts';
+import { removeSecondaryRange } from '../../compute/for-clusters.ts';
+import { SECONDS } from '../durations.ts';
+import { fillPool, shortfalls } from '../nodes/fill-pool.ts';
+import { showGroup, showInPlaceChanges } from '../nodes/instances.ts';
+import { addGroup, deleteGroups, trimGroup } from '../nodes/node-groups.ts';
+import { IN_PLACE } from '../nodes/node-template.ts';
+import { conditionOf } from '../operations.ts';
+import { fleetGroupOf, pools, requirePool, savePool, sizeOf, type StoredPool } from '../stored.ts';
+
+/** Gives a pool one group in each of its zones. Those in zones that it has left stay until their nodes go. */
+export function placeGroups(cloud: Context, pool: StoredPool): void {
+  const { locations = [], initialNodeCount: target = 0 } = pool.settings;
+  for (const zone of locations)
+    if (!pool.groups.some((group) => group.zone === zone)) addGroup(cloud, pool, { zone, target });
+}
+
+export function markRunning(cloud: Context, pool: StoredPool): void {
+  moveNodes(cloud, fleetGroupOf(pool), 'provisioning', 'ready');
+  Object.assign(pool.settings, { status: 'RUNNING', statusMessage: undefined, conditions: undefined });
+  savePool(cloud, pool);
+}
+
+/** Leaves a pool with no node half-replaced, and shows why its operation stopped. */
+export function markStopped(cloud: Context, pool: StoredPool, { error = {} }: Operation): void {
+  for (const group of pool.groups) trimGroup(cloud, pool, group);
+  moveNodes(cloud, fleetGroupOf(pool), 'draining', 'ready');
+  markRunning(cloud, pool);
+  const condition = conditionOf(error);
+  if (condition.canonicalCode === 'CANCELLED') return;
+  const status = sizeOf(pool) ? 'RUNNING_WITH_ERROR' : 'ERROR';
+  Object.assign(pool.settings, { status, statusMessage: error.message, conditions: [condition] });
+  savePool(cloud, pool);
+}
+
+export function removePool(cloud: Context, pool: StoredPool): void {
+  cloud.store.delete(shortfalls, pool.name);
+  deleteGroups(cloud, pool, () => true);
+  cloud.store.delete(pools, pool.name);
+  if (pool.madeRange) removeSecondaryRange(cloud, pool.madeRange.subnetwork, pool.madeRange.rangeName);
+}
+
+export const provisionNodes = defineAction<string>('gke/provision-nodes', (cloud, name) => {
+  const pool = requirePool(cloud, name);
+  deleteGroups(cloud, pool, ({ zone }) => !pool.settings.locations?.includes(zone));
+  placeGroups(cloud, pool);
+  for (const group of pool.groups) trimGroup(cloud, pool, group);
+  fillPool(cloud, pool, 'provisioning');
+});
+
+export const startNodes = defineAction<string>('gke/start-nodes', (cloud, name) =>
+  markRunning(cloud, requirePool(cloud, name)),
+);
+
+/** Brings a pool's nodes to its zones and its groups' targets. */
+export const resizeSteps = (name: string): Step[] => [
+  provisionNodes(SECONDS.createNodes, name),
+  startNodes(SECONDS.startNodes, name),
+];
+
+export const changePool = defineAction<{ name: string; changes: NodePool }>(
+  'gke/change-pool',
+  (cloud, { name, changes }) => {
+    const pool = requirePool(cloud, name);
+    Object.assign(pool.settings, changes);
+    if (changes.config) {
+      for (const field of IN_PLACE)
+        Object.assign(pool.upgrade?.target.config ?? {}, { [field]: changes.config[field] });
+      for (const group of pool.groups) showGroup(cloud, pool, group);
+      showInPlaceChanges(cloud, pool);
+    }
+    savePool(cloud, pool);
+  },
+);
+
+export const deletePool = defineAction<string>('gke/delete-pool', (cloud, name) =>
+  removePool(cloud, requirePool(cloud, name)),
+);
+
+export const abortPoolOperation = defineAction('gke/abort-pool-operation', (cloud, _none, operation) =>
+  markStopped(cloud, requirePool(cloud, operation.target), operation),
+);

@@ -1,0 +1,180 @@
+import { ApiError } from '../../../../api/api-error.ts';
+import type { NodePool, NodePool_UpgradeSettings } from '../../../../api/generated/container.v1beta1.ts';
+import { durationSeconds } from '../../../../api/time.ts';
+import { type BlueGreenPlan, defineBlueGreen, startOfBlueGreen } from '../../../fleet/blue-green.ts';
+import { moveNodes } from '../../../fleet/nodes.ts';
+import { defineRollout } from '../../../fleet/rollout.ts';
+import type { Context } from '../../../kernel/context.ts';
+import type { Operation } from '../../../kernel/operations/operation.ts';
+import { defineAction, type Step } from '../../../kernel/operations/step.ts';
+import { SECONDS } from '../durations.ts';
+import { fillPool } from '../nodes/fill-pool.ts';
+import { showGroup, showInPlaceChanges } from '../nodes/instances.ts';
+import { addGroup, addNode, deleteGroups, deleteNode, groupOf } from '../nodes/node-groups.ts';
+import { settledTemplate } from '../nodes/node-template.ts';
+import { detailsOf } from '../operations.ts';
+import { fleetGroupOf, type NodeTemplate, requirePool, savePool, sizeOf, type StoredPool } from '../stored.ts';
+import { MAX_SOAK_SECONDS } from './pool-settings.ts';
+import { markRunning } from './pool-steps.ts';
+
+const MAX_NODES_AT_ONCE = 100;
+
+interface OfPool {
+  pool: string;
+}
+
+export const nodeMetrics = (total: number, done: number): Record<string, number> => ({
+  NODES_TOTAL: total,
+  NODES_FAILED: 0,
+  NODES_COMPLETE: done,
+  NODES_DONE: done,
+  NODE_PDB_DELAY_SECONDS: 0,
+});
+
+/** A cancelled upgrade finishes what it has in hand, and stops here. */
+function hold(_cloud: Context, _args: OfPool, operation: Operation): undefined {
+  if (operation.cancelRequested) throw new ApiError('CANCELLED', 'Operation was aborted: the upgrade was cancelled.');
+}
+
+const blueSize = ({ groups }: StoredPool): number =>
+  groups.reduce((sum, { green, size }) => sum + (green ? 0 : size), 0);
+
+const surge = defineRollout<OfPool>('gke/surge', {
+  hold,
+  replace: {
+    add(cloud, { pool: name }, old) {
+      const pool = requirePool(cloud, name);
+      return addNode(cloud, pool, groupOf(pool, old), 'ready');
+    },
+    remove: (cloud, { pool }, node) => deleteNode(cloud, requirePool(cloud, pool), node),
+  },
+  onProgress(_cloud, { progress }, operation) {
+    detailsOf(operation).metrics = nodeMetrics(progress.total, progress.done);
+  },
+});
+
+const blueGreen = defineBlueGreen<OfPool>('gke/blue-green', {
+  hold,
+  stateOf: (cloud, { pool }) => requirePool(cloud, pool).upgrade!.blueGreen!,
+  isBlue: (cloud, { pool }, node) => !groupOf(requirePool(cloud, pool), node).green,
+  createGreen(cloud, { pool: name }) {
+    const pool = requirePool(cloud, name);
+    if (!pool.groups.some(({ green }) => green))
+      for (const { zone, target } of pool.groups.slice()) addGroup(cloud, pool, { zone, target, green: true });
+    fillPool(
+      cloud,
+      pool,
+      'ready',
+      pool.groups.filter(({ green }) => green),
+    );
+  },
+  onProgress(cloud, { pool: name }, operation) {
+    const pool = requirePool(cloud, name);
+    const { phase, drained } = pool.upgrade!.blueGreen!;
+    detailsOf(operation).metrics = nodeMetrics(
+      blueSize(pool),
+      phase === 'DELETING_BLUE_POOL' ? blueSize(pool) : drained,
+    );
+    savePool(cloud, pool);
+  },
+});
+
+function setUpgrade(cloud: Context, pool: StoredPool, upgrade: StoredPool['upgrade']): void {
+  pool.upgrade = upgrade;
+  for (const group of pool.groups) showGroup(cloud, pool, group);
+  savePool(cloud, pool);
+}
+
+const begin = defineAction<OfPool & { target: NodeTemplate; isBlueGreen: boolean }>(
+  'gke/begin-upgrade',
+  (cloud, { pool: name, target, isBlueGreen }) => {
+    const pool = requirePool(cloud, name);
+    setUpgrade(cloud, pool, {
+      target,
+      blueGreen: isBlueGreen ? (pool.upgrade?.blueGreen ?? startOfBlueGreen()) : undefined,
+    });
+  },
+);
+
+const finish = defineAction<OfPool>('gke/finish-upgrade', (cloud, { pool: name }) => {
+  const pool = requirePool(cloud, name);
+  const { version, config, networkConfig, rotation } = pool.upgrade!.target;
+  if (pool.upgrade?.blueGreen) deleteGroups(cloud, pool, ({ green }) => !green);
+  for (const group of pool.groups) delete group.green;
+  Object.assign(pool, { rotation, settings: { ...pool.settings, version, config, networkConfig } });
+  setUpgrade(cloud, pool, undefined);
+  showInPlaceChanges(cloud, pool);
+  // An earlier attempt may have deleted a node and then failed to replace it.
+  fillPool(cloud, pool, 'ready');
+  markRunning(cloud, pool);
+});
+
+const restoreBlue = defineAction<OfPool>('gke/restore-blue', (cloud, { pool: name }) => {
+  const pool = requirePool(cloud, name);
+  pool.upgrade!.blueGreen!.phase = 'ROLLBACK_STARTED';
+  for (const state of ['cordoned', 'drained'] as const) moveNodes(cloud, fleetGroupOf(pool), state, 'ready');
+  savePool(cloud, pool);
+});
+
+const deleteGreen = defineAction<OfPool>('gke/delete-green', (cloud, { pool }) =>
+  deleteGroups(cloud, requirePool(cloud, pool), ({ green }) => green),
+);
+
+function surgeSteps(pool: StoredPool, target: NodeTemplate, settings: NodePool_UpgradeSettings = {}): Step[] {
+  const { maxUnavailable: wanted = 0, maxSurge: wantedSurge = wanted ? 0 : 1 } = settings;
+  const maxSurge = Math.min(wantedSurge, MAX_NODES_AT_ONCE);
+  const maxUnavailable = Math.min(wanted, MAX_NODES_AT_ONCE - maxSurge);
+  const { version, revision } = target;
+  const plan = { group: fleetGroupOf(pool), version, revision, maxSurge, maxUnavailable };
+  return [
+    begin(0, { pool: pool.name, target, isBlueGreen: false }),
+    surge({ ...plan, pool: pool.name, batchSeconds: SECONDS.replaceNodes }),
+    finish(0, { pool: pool.name }),
+  ];
+}
+
+function blueGreenPlan(pool: StoredPool, { blueGreenSettings = {} }: NodePool_UpgradeSettings = {}): BlueGreenPlan {
+  const { standardRolloutPolicy = {}, autoscaledRolloutPolicy: autoscaled, nodePoolSoakDuration } = blueGreenSettings;
+  const { batchPercentage, batchNodeCount = autoscaled ? sizeOf(pool) : 1, batchSoakDuration } = standardRolloutPolicy;
+  return {
+    group: fleetGroupOf(pool),
+    batchSize:
+      batchPercentage === undefined
+        ? batchNodeCount
+        : batchPercentage && Math.max(1, Math.floor(batchPercentage * blueSize(pool) + 1e-6)),
+    batchSoakSeconds: durationSeconds(batchSoakDuration),
+    poolSoakSeconds: durationSeconds(nodePoolSoakDuration),
+    maxSoakSeconds: MAX_SOAK_SECONDS,
+    drainWaitSeconds: autoscaled && durationSeconds(autoscaled.waitForDrainDuration),
+    workSeconds: SECONDS.replaceNodes,
+  };
+}
+
+/** Blue-green is for changes of version, image, machine and disk. Any other change surges. */
+function goesBlueGreen({ settings, upgrade }: StoredPool, next: NodePool): boolean {
+  const essentials = ({ version, config = {} }: NodePool): string =>
+    [version, config.imageType, config.machineType, config.diskType, config.diskSizeGb].join();
+  return (
+    !!upgrade?.blueGreen ||
+    (next.upgradeSettings?.strategy === 'BLUE_GREEN' && essentials(settings) !== essentials(next))
+  );
+}
+
+/** Takes a pool's nodes to a template, by the strategy of its `next` settings. A paused upgrade goes on from where it was. */
+export function upgradeSteps(pool: StoredPool, next: NodePool, target: NodeTemplate): Step[] {
+  if (!goesBlueGreen(pool, next)) return surgeSteps(pool, target, next.upgradeSettings);
+  return [
+    begin(0, { pool: pool.name, target, isBlueGreen: true }),
+    blueGreen({ ...blueGreenPlan(pool, next.upgradeSettings), pool: pool.name }),
+    finish(0, { pool: pool.name }),
+  ];
+}
+
+/** Undoes an upgrade that did not finish. */
+export function rollbackSteps(pool: StoredPool): Step[] {
+  const { name, settings, upgrade } = pool;
+  const blue = upgrade?.blueGreen
+    ? [restoreBlue(0, { pool: name }), deleteGreen(SECONDS.replaceNodes, { pool: name })]
+    : [];
+  return [...blue, ...surgeSteps(pool, settledTemplate(pool), settings.upgradeSettings)];
+}

@@ -1,0 +1,94 @@
+import type {
+  ClusterUpgradeInfo,
+  MaintenanceExclusionOptions_Scope as Scope,
+  NodePoolUpgradeInfo,
+  UpgradeDetails,
+} from '../../../api/generated/container.v1beta1.ts';
+import { parentName } from '../../../api/resource-name.ts';
+import { toTimestamp } from '../../../api/time.ts';
+import { nextAllowed } from '../../fleet/maintenance.ts';
+import { compareVersions, minorOf } from '../../fleet/versions.ts';
+import type { Context } from '../../kernel/context.ts';
+import { maintenanceSchedule } from './clusters/maintenance-policy.ts';
+import { extendedSupportEnd, standardSupportEnd } from './clusters/support-period.ts';
+import { conditionOf, detailsOf, operationsIn } from './operations.ts';
+import { clusterOfPool, type StoredCluster, type StoredPool } from './stored.ts';
+import { channelOf, offerOf } from './versions.ts';
+
+function historyOf(cloud: Context, cluster: string, target: string): UpgradeDetails[] {
+  return operationsIn(cloud, parentName(cluster)).flatMap((operation) => {
+    const { createTime, endTime, error } = operation;
+    const { versions } = detailsOf(operation);
+    if (operation.target !== target || !versions) return [];
+    const failure = error && (conditionOf(error).canonicalCode === 'CANCELLED' ? 'CANCELED' : 'FAILED');
+    return {
+      ...versions,
+      state: endTime === undefined ? 'RUNNING' : (failure ?? 'SUCCEEDED'),
+      startType: 'MANUAL',
+      startTime: toTimestamp(createTime),
+      endTime: endTime === undefined ? undefined : toTimestamp(endTime),
+    };
+  });
+}
+
+/** `halting` are the scopes of exclusion that stop every upgrade of this part of the cluster. */
+function commonInfo(cloud: Context, stored: StoredCluster, target: string, halting: Scope[]): NodePoolUpgradeInfo {
+  const { maintenancePolicy } = stored.settings;
+  const isExcluded = (scopes: Scope[]): boolean =>
+    maintenanceSchedule(maintenancePolicy, scopes).exclusions.some(
+      ({ start, end }) => start <= cloud.now && cloud.now < end,
+    );
+  const pausedReason: NodePoolUpgradeInfo['pausedReason'] = [];
+  if (nextAllowed(maintenanceSchedule(maintenancePolicy, []), cloud.now)?.start !== cloud.now)
+    pausedReason.push('MAINTENANCE_WINDOW');
+  if (isExcluded(halting)) pausedReason.push('MAINTENANCE_EXCLUSION_NO_UPGRADES');
+  const status = pausedReason.length ? 'UPGRADE_PAUSED' : 'MINOR_UPGRADE_PAUSED';
+  if (isExcluded(['NO_MINOR_UPGRADES', 'NO_MINOR_OR_NODE_UPGRADES']))
+    pausedReason.push('MAINTENANCE_EXCLUSION_NO_MINOR_UPGRADES');
+  return {
+    autoUpgradeStatus: [pausedReason.length ? status : 'ACTIVE'],
+    pausedReason,
+    upgradeDetails: historyOf(cloud, stored.name, target),
+    endOfStandardSupportTimestamp: toTimestamp(standardSupportEnd(stored)),
+    endOfExtendedSupportTimestamp: toTimestamp(extendedSupportEnd(stored)),
+  };
+}
+
+/** The newest versions, up to a ceiling, in the minor version of `current` and in the next. */
+function targetsFrom(current: string, offered: string[], ceiling: string): NodePoolUpgradeInfo {
+  const ahead = offered.filter(
+    (version) => compareVersions(version, current) > 0 && compareVersions(version, ceiling) <= 0,
+  );
+  return {
+    patchTargetVersion: ahead.find((version) => minorOf(version) === minorOf(current)),
+    minorTargetVersion: ahead.find((version) => minorOf(version) === minorOf(current) + 1),
+  };
+}
+
+export function clusterUpgradeInfo(cloud: Context, stored: StoredCluster): ClusterUpgradeInfo {
+  const { name, settings, emulatingUntil } = stored;
+  const { versions, upgradeTarget } = offerOf(cloud, channelOf(settings));
+  return {
+    ...commonInfo(cloud, stored, name, ['NO_UPGRADES']),
+    ...targetsFrom(settings.currentMasterVersion!, versions, upgradeTarget),
+    rollbackSafeUpgradeStatus: emulatingUntil
+      ? {
+          mode: 'KCP_MINOR_UPGRADE_ROLLBACK_SAFE_MODE',
+          controlPlaneUpgradeRollbackEndTime: toTimestamp(emulatingUntil),
+          previousVersion: settings.master?.compatibilityStatus?.downgradableVersion,
+        }
+      : undefined,
+  };
+}
+
+/** Nodes follow their control plane. */
+export function poolUpgradeInfo(cloud: Context, pool: StoredPool): NodePoolUpgradeInfo {
+  const stored = clusterOfPool(cloud, pool);
+  const master = stored.settings.currentMasterVersion!;
+  const offered = [master, ...offerOf(cloud, channelOf(stored.settings)).versions];
+  return {
+    ...commonInfo(cloud, stored, pool.name, ['NO_UPGRADES', 'NO_MINOR_OR_NODE_UPGRADES']),
+    ...targetsFrom(pool.settings.version!, offered, master),
+    ...(!pool.settings.management?.autoUpgrade && { autoUpgradeStatus: ['UPGRADE_PAUSED'] }),
+  };
+}
