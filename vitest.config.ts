@@ -6,6 +6,8 @@ export default defineConfig({
       {
         test: {
           name: 'main',
+          // Loading every service again for each file would take longer than the tests do.
+          isolate: false,
           include: ['src/**/*.test.ts', 'test/*.test.ts'],
           testTimeout: 60_000,
           hookTimeout: 60_000,
