@@ -1,7 +1,7 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
-/** Bundles the CLI. Each dynamic import becomes a chunk, so a command loads only what it runs. */
+/** Bundles the CLI and the library. Each dynamic import becomes a chunk, so a command loads only what it runs. */
 export async function bundle(): Promise<void> {
   const { dependencies, version } = JSON.parse(readFileSync('package.json', 'utf8')) as {
     dependencies: Record<string, string>;
@@ -9,7 +9,7 @@ export async function bundle(): Promise<void> {
   };
   rmSync('dist/chunks', { recursive: true, force: true });
   await build({
-    entryPoints: { slipway: 'src/cli/main.ts' },
+    entryPoints: { slipway: 'src/cli/main.ts', library: 'src/app/library.ts', pulumi: 'src/app/run-pulumi.ts' },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
     bundle: true,

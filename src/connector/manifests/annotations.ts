@@ -25,9 +25,14 @@ const COMMON: Record<string, string[]> = {
   [PROTECT]: ['true', 'false'],
 };
 
+/** The annotations that an object of a kind may have, with the values that each takes; none listed means any. */
+export function annotationsOf(kind: Kind | undefined): Record<string, string[]> {
+  return { ...COMMON, ...kind?.annotations };
+}
+
 /** A misspelt or misplaced `abandon` would delete what it was meant to keep, so near misses are refused. */
 export function checkAnnotations({ annotations, labels }: Metadata, kind: Kind | undefined, report: Report): void {
-  const known = new Map(Object.entries({ ...COMMON, ...kind?.annotations }));
+  const known = new Map(Object.entries(annotationsOf(kind)));
   for (const [key, value] of Object.entries(annotations)) {
     const path = ['metadata', 'annotations', key];
     const values = known.get(key);

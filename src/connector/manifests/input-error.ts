@@ -5,6 +5,10 @@ export interface Problem {
   message: string;
 }
 
+export function formatPlace(file: string, line: number | undefined): string {
+  return line ? `${file}:${line}` : file;
+}
+
 /** Every fault found in the input, one `file:line: message` per line. */
 export class InputError extends Error {
   override readonly name = 'InputError';
@@ -12,7 +16,7 @@ export class InputError extends Error {
 
   constructor(problems: readonly Problem[]) {
     const sorted = problems.toSorted((a, b) => a.file.localeCompare(b.file) || (a.line ?? 0) - (b.line ?? 0));
-    const lines = sorted.map(({ file, line, message }) => `${file}${line ? `:${line}` : ''}: ${message}`);
+    const lines = sorted.map(({ file, line, message }) => `${formatPlace(file, line)}: ${message}`);
     super([...(lines.length > 1 ? [`the input has ${lines.length} faults`] : []), ...lines].join('\n'));
     this.problems = sorted;
   }

@@ -3,7 +3,7 @@ import { kindNames, loadKinds } from '../kinds/registry.ts';
 import { checkManifest, checkMetadata, checkTextMap } from './check-manifest.ts';
 import { describeValue } from './check-spec.ts';
 import { didYouMean } from './did-you-mean.ts';
-import { InputError, type Problem } from './input-error.ts';
+import { formatPlace, InputError, type Problem } from './input-error.ts';
 import { type Library, linkManifests, type Loaded } from './link-manifests.ts';
 import { formatPath, objectKey, type Report } from './manifest.ts';
 import { fillPlaceholders } from './placeholders.ts';
@@ -51,7 +51,7 @@ export async function loadManifests(
       report(['metadata', 'name'], `repeats ${key}, which is at ${first()}`);
       continue;
     }
-    const place = (): string => `${source.file}:${source.lineOf(['metadata', 'name'])}`;
+    const place = (): string => formatPlace(source.file, source.lineOf(['metadata', 'name']));
     places.set(key, place);
     if (manifest) library.objects.set(key, { manifest, document, place, report });
     else if (kindName === 'Namespace') library.namespaces.set(metadata.name, metadata.annotations);
