@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 /** Bundles the CLI and the library. Each dynamic import becomes a chunk, so a command loads only what it runs. */
@@ -28,5 +28,7 @@ export async function bundle(): Promise<void> {
     },
     logLevel: 'warning',
   });
+  // Vitest leaves an .mjs file to Node. It would otherwise load a linked copy itself, and twice after resetModules.
+  for (const entry of ['library', 'pulumi']) writeFileSync(`dist/${entry}.mjs`, `export * from './${entry}.js';\n`);
   chmodSync('dist/slipway.js', 0o755);
 }

@@ -52,7 +52,8 @@ test('a cluster has every output, and its secret ones are secrets', async () => 
       endpoint: expect.stringMatching(/^[\d.]+$/),
       port: 443,
       controlPlaneVersion: version,
-      nodeVersion: version,
+      // It has no nodes yet.
+      nodeVersion: '',
       createTime: time,
       updateTime: time,
       maintenanceEvents: [],

@@ -1,0 +1,29 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { parsePropertyPath } from './property-path.ts';
+import { parseTemplate } from './yaml/template.ts';
+
+test('any keys and indexes can be written as a path', () => {
+  const quote = (step) => (typeof step === 'number' ? `[${step}]` : `["${step.replace(/["\\]/g, '\\$&')}"]`);
+  fc.assert(
+    fc.property(fc.array(fc.oneof(fc.string(), fc.nat())), (steps) => {
+      expect(parsePropertyPath(`root.next${steps.map(quote).join('')}`)).toEqual(['root', 'next', ...steps]);
+    }),
+    { seed: 1 },
+  );
+});
+
+test.each(['', '.a', 'a.', 'a..b', 'a[', 'a[x]', 'a[0]b', 'a["b]'])('"%s" is no path', (text) => {
+  expect(parsePropertyPath(text)).toBeUndefined();
+});
+
+test('text with its dollars doubled stays as it is, around a reference', () => {
+  const text = fc.string({ unit: fc.constantFrom('$', '{', '}', 'a', '.') });
+  fc.assert(
+    fc.property(text, text, (before, after) => {
+      const parts = parseTemplate([before, after].map((part) => part.replaceAll('$', '$$$$')).join('${a.b}'));
+      expect(parts.map((part) => (Array.isArray(part) ? `<${part.join(' ')}>` : part)).join('')).toBe(`${before}<a b>${after}`);
+    }),
+    { seed: 1 },
+  );
+});
