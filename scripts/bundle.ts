@@ -8,7 +8,8 @@ export async function bundle(): Promise<void> {
     version: string;
   };
   rmSync('dist/chunks', { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
+    metafile: true,
     entryPoints: { slipway: 'src/cli/main.ts', library: 'src/app/library.ts', pulumi: 'src/app/run-pulumi.ts' },
     outdir: 'dist',
     chunkNames: 'chunks/[name]-[hash]',
@@ -28,7 +29,17 @@ export async function bundle(): Promise<void> {
     },
     logLevel: 'warning',
   });
-  // Vitest leaves an .mjs file to Node. It would otherwise load a linked copy itself, and twice after resetModules.
-  for (const entry of ['library', 'pulumi']) writeFileSync(`dist/${entry}.mjs`, `export * from './${entry}.js';\n`);
+  for (const entry of ['library', 'pulumi'])
+    writeFileSync(`dist/${entry}.mjs`, leftToNode(`./${entry}.js`, metafile.outputs[`dist/${entry}.js`]!.exports));
   chmodSync('dist/slipway.js', 0o755);
+}
+
+/**
+ * A module that has Node itself load the file. Vitest would load a linked package's chunks on its own, and after
+ * `resetModules` a second time, so that one cloud had two of each class.
+ */
+function leftToNode(file: string, names: string[]): string {
+  return `import { createRequire } from 'node:module';
+export const { ${names.join(', ')} } = createRequire(import.meta.url)('${file}');
+`;
 }

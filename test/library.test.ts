@@ -28,7 +28,9 @@ test('a faulty object is refused by its place in the array', async () => {
 test('a refusal rejects with every result, even after the test runner has reset its modules', async () => {
   const target = await start();
   vi.resetModules();
-  const failure = await apply([edgeCluster('store'), edgePool('workers', { nodeCount: 99 })], { target }).catch((error) => error);
+  const failure = await apply([edgeCluster('store'), edgePool('workers', { nodeCount: 99 })], { target }).catch(
+    (error) => error,
+  );
   expect(failure).toBeInstanceOf(FailedObjectsError);
   expect(outcomes(failure.results)).toEqual({ store: 'create', workers: expect.not.stringContaining('INTERNAL') });
   expect(failure.message).toMatch(/^EdgeContainerNodePool\/workers: /);
@@ -39,5 +41,8 @@ test('nothing is pruned without an inventory', async () => {
   const [first, second] = [serviceAccount('first-one'), serviceAccount('second-one')];
   await apply([first, second], options);
   await expect(apply([first], { target: options.target, prune: true })).rejects.toThrow('needs an inventory');
-  expect(outcomes(await apply([first], { ...options, prune: true }))).toEqual({ 'first-one': 'none', 'second-one': 'delete' });
+  expect(outcomes(await apply([first], { ...options, prune: true }))).toEqual({
+    'first-one': 'none',
+    'second-one': 'delete',
+  });
 });

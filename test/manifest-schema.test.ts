@@ -10,7 +10,7 @@ const validate = new Ajv({ strictTypes: false }).compile(schema);
 
 test('the schema has every kind, and takes the examples', async () => {
   expect(schema.properties.kind.enum).toEqual(expect.arrayContaining(kindNames()));
-  const { documents } = await readDocuments(['examples/edge-cluster', 'examples/bare-metal']);
+  const { documents } = await readDocuments(['examples/edge-cluster', 'examples/bare-metal-site']);
   expect(documents.length).toBeGreaterThan(3);
   for (const { value, file } of documents) expect(validate(value) || validate.errors, file).toBe(true);
 });

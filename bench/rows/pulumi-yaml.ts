@@ -14,7 +14,11 @@ const SHARED = {
 };
 
 function program(): object {
-  const properties = { ...SHARED, fleet: { project: 'projects/${project.number}' }, authorization: { adminUsers: { username: ADMIN } } };
+  const properties = {
+    ...SHARED,
+    fleet: { project: 'projects/${project.number}' },
+    authorization: { adminUsers: { username: ADMIN } },
+  };
   return {
     variables: { project: { 'fn::invoke': { function: 'gcp:organizations:getProject' } } },
     resources: Object.fromEntries(NAMES.map((name) => [name, { type: 'gcp:edgecontainer:Cluster', properties }])),
@@ -22,9 +26,16 @@ function program(): object {
 }
 
 function manifests(): object {
-  const spec = { ...SHARED, fleet: { projectRef: { external: 'projects/123456789012' } }, authorization: { adminUsers: { usernameRef: { external: ADMIN } } } };
+  const spec = {
+    ...SHARED,
+    fleet: { projectRef: { external: 'projects/123456789012' } },
+    authorization: { adminUsers: { usernameRef: { external: ADMIN } } },
+  };
   const apiVersion = 'edgecontainer.cnrm.cloud.google.com/v1beta1';
-  return { kind: 'List', items: NAMES.map((name) => ({ apiVersion, kind: 'EdgeContainerCluster', metadata: { name }, spec })) };
+  return {
+    kind: 'List',
+    items: NAMES.map((name) => ({ apiVersion, kind: 'EdgeContainerCluster', metadata: { name }, spec })),
+  };
 }
 
 async function timeApply(content: object): Promise<number> {
@@ -32,7 +43,16 @@ async function timeApply(content: object): Promise<number> {
   const file = join(data, 'input.yaml');
   writeFileSync(file, dump(content, { noRefs: true }));
   const start = performance.now();
-  const { stdout } = await promisify(execFile)(process.execPath, [SLIPWAY, 'apply', '-f', file, '--target', 'local', '--data', data]);
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    SLIPWAY,
+    'apply',
+    '-f',
+    file,
+    '--target',
+    'local',
+    '--data',
+    data,
+  ]);
   if (!stdout.includes(`Result: ${NAMES.length} created.`)) throw new Error(`The apply did something else:\n${stdout}`);
   return performance.now() - start;
 }

@@ -12,5 +12,7 @@ export async function buildTypes(): Promise<void> {
   writeFileSync('src/app/generated/kinds.ts', printKindTypes(schemas));
   writeFileSync('dist/manifest.schema.json', printJsonSchema(schemas));
   rmSync('dist/types', { recursive: true, force: true });
-  execFileSync('node_modules/.bin/tsc', ['--project', 'scripts/library/tsconfig.declarations.json'], { stdio: 'inherit' });
+  execFileSync('node_modules/.bin/tsc', ['--project', 'scripts/library/tsconfig.declarations.json'], {
+    stdio: 'inherit',
+  });
 }

@@ -12,15 +12,27 @@ const COMPANIONS: Record<string, OpenApiSchema['properties']> = {
 };
 
 function objectSchema(kind: Kind | undefined, apiVersion: string, name: string, body: OpenApiSchema): OpenApiSchema {
-  const annotations = Object.entries(annotationsOf(kind)).map(([key, values]) => [key, { type: 'string', ...(values.length && { enum: values }) }]);
+  const annotations = Object.entries(annotationsOf(kind)).map(([key, values]) => [
+    key,
+    { type: 'string', ...(values.length && { enum: values }) },
+  ]);
   const metadata = {
     type: 'object',
-    properties: { ...texts('name', 'namespace'), labels: TEXT_MAP, annotations: { ...TEXT_MAP, properties: Object.fromEntries(annotations) } },
+    properties: {
+      ...texts('name', 'namespace'),
+      labels: TEXT_MAP,
+      annotations: { ...TEXT_MAP, properties: Object.fromEntries(annotations) },
+    },
     required: ['name'],
   };
   return {
     type: 'object',
-    properties: { apiVersion: { type: 'string', enum: [apiVersion] }, kind: { type: 'string', enum: [name] }, metadata, ...body.properties },
+    properties: {
+      apiVersion: { type: 'string', enum: [apiVersion] },
+      kind: { type: 'string', enum: [name] },
+      metadata,
+      ...body.properties,
+    },
     required: ['apiVersion', 'kind', 'metadata', ...(body.required ?? [])],
   };
 }
@@ -30,8 +42,13 @@ export function manifestSchemas(kinds: Kind[]): Map<string, OpenApiSchema> {
   return new Map([
     ...kinds.map((kind) => {
       const spec = blockSchema(kindFields(kind).spec);
-      return [kind.kind, objectSchema(kind, kind.apiVersion, kind.kind, { properties: { spec }, required: spec.required && ['spec'] })] as const;
+      return [
+        kind.kind,
+        objectSchema(kind, kind.apiVersion, kind.kind, { properties: { spec }, required: spec.required && ['spec'] }),
+      ] as const;
     }),
-    ...Object.entries(COMPANIONS).map(([name, properties]) => [name, objectSchema(undefined, 'v1', name, { properties })] as const),
+    ...Object.entries(COMPANIONS).map(
+      ([name, properties]) => [name, objectSchema(undefined, 'v1', name, { properties })] as const,
+    ),
   ]);
 }

@@ -1,14 +1,24 @@
 import type { OpenApiSchema } from '../../src/operator/crds/open-api-schema.ts';
 
 /** Kubernetes' own keywords go, and an unknown field becomes a fault, which Kubernetes takes as read. */
-function toJsonSchema({ type, description, enum: values, required, oneOf, properties, additionalProperties, items }: OpenApiSchema): object {
+function toJsonSchema({
+  type,
+  description,
+  enum: values,
+  required,
+  oneOf,
+  properties,
+  additionalProperties,
+  items,
+}: OpenApiSchema): object {
   return {
     type,
     description,
     enum: values,
     required,
     oneOf,
-    properties: properties && Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, toJsonSchema(field)])),
+    properties:
+      properties && Object.fromEntries(Object.entries(properties).map(([name, field]) => [name, toJsonSchema(field)])),
     additionalProperties: additionalProperties ? toJsonSchema(additionalProperties) : properties && false,
     items: items && toJsonSchema(items),
   };

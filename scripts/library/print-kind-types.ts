@@ -7,7 +7,13 @@ function printType(schema: OpenApiSchema, indent: string): string {
   if (type !== 'object') return type === 'integer' ? 'number' : (type ?? 'unknown');
   const choices = oneOf?.flatMap(({ required }) => required!) ?? [];
   const blocks = choices.length
-    ? choices.map((chosen) => printBlock({ properties, required: [chosen] }, indent, choices.filter((other) => other !== chosen)))
+    ? choices.map((chosen) =>
+        printBlock(
+          { properties, required: [chosen] },
+          indent,
+          choices.filter((other) => other !== chosen),
+        ),
+      )
     : properties && [printBlock(schema, indent)];
   const map = additionalProperties && `Record<string, ${printType(additionalProperties, indent)}>`;
   return [blocks?.join(' | '), map].filter(Boolean).join(' & ');

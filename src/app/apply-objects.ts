@@ -12,6 +12,8 @@ export interface ApplyOptions {
   inventory?: string;
   /** Deletes what is in the inventory and no longer among the objects. */
   prune?: boolean;
+  /** On Google, allows changes to resources that exist and are not in the inventory. */
+  adopt?: boolean;
 }
 
 /** Some objects failed, or would. `results` tells of the others too. */
@@ -35,7 +37,11 @@ export function apply(objects: readonly Manifest[], options?: ApplyOptions): Pro
   return act('apply', objects, options);
 }
 
-async function act(verb: 'plan' | 'apply', objects: readonly Manifest[], given: ApplyOptions = {}): Promise<ObjectResult[]> {
+async function act(
+  verb: 'plan' | 'apply',
+  objects: readonly Manifest[],
+  given: ApplyOptions = {},
+): Promise<ObjectResult[]> {
   if (!Array.isArray(objects)) throw new TypeError(`${verb} takes an array of objects`);
   if (given.prune && !given.inventory) throw new Error('prune needs an inventory, to know what was there before');
   const [{ checkManifests }, { connect }, { openTarget }] = await Promise.all([
@@ -45,7 +51,13 @@ async function act(verb: 'plan' | 'apply', objects: readonly Manifest[], given: 
   ]);
   const { url, project } = typeof given.target === 'object' ? given.target : { url: given.target, project: undefined };
   // Like standard input, objects have no paths by which to find an inventory of their own.
-  const options = { ...given, target: url, project: given.project ?? project, filename: ['-'], readOnly: verb === 'plan' };
+  const options = {
+    ...given,
+    target: url,
+    project: given.project ?? project,
+    filename: ['-'],
+    readOnly: verb === 'plan',
+  };
   const documents = (JSON.parse(JSON.stringify(objects)) as unknown[]).map((value, at) => ({
     value,
     file: `objects[${at}]`,
@@ -56,10 +68,17 @@ async function act(verb: 'plan' | 'apply', objects: readonly Manifest[], given: 
   const loaded = await checkManifests({ documents, problems: [] }, options);
   const target = await openTarget(options);
   try {
-    const results = await connect(loaded, target, options)[verb]();
-    if (results.some(({ error }) => error)) throw new FailedObjectsError(results);
-    return results;
+    const connection = connect(loaded, target, options);
+    if (verb === 'plan') return unlessFailed(await connection.plan());
+    const reviewed = target.guarded && (await connection.review());
+    if (reviewed) unlessFailed(reviewed.objects);
+    return unlessFailed(await connection.apply(reviewed));
   } finally {
     await target.close();
   }
+}
+
+function unlessFailed(results: ObjectResult[]): ObjectResult[] {
+  if (results.some(({ error }) => error)) throw new FailedObjectsError(results);
+  return results;
 }

@@ -9,11 +9,13 @@ import { callMethod, toTransport } from '../api/transport.ts';
 import { readInput } from './read-input.ts';
 
 const STORE = `${LOCATION}/clusters/store`;
-const resource = (type, defaults) => (properties = {}, options?) => ({
-  type: `gcp:edgecontainer:${type}`,
-  properties: { location: 'us-central1', ...defaults, ...properties },
-  options,
-});
+const resource =
+  (type, defaults) =>
+  (properties = {}, options?) => ({
+    type: `gcp:edgecontainer:${type}`,
+    properties: { location: 'us-central1', ...defaults, ...properties },
+    options,
+  });
 const cluster = resource('Cluster', {
   name: 'store',
   fleet: { project: 'projects/123456789012' },
@@ -33,11 +35,20 @@ function setUp(intercept = (_method: string) => {}) {
     return callMethod(cloud, method, request);
   });
   const write = (name, content) =>
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : dump(content, { skipInvalid: true, noRefs: true }));
+    writeFileSync(
+      join(folder, name),
+      typeof content === 'string' ? content : dump(content, { skipInvalid: true, noRefs: true }),
+    );
   async function open(program, { set = {}, ...flags } = {}) {
     write('Pulumi.yaml', program);
     writes.length = 0;
-    const input = await readInput({ filename: [folder], data: folder, target: 'local', set: new Map(Object.entries(set)), ...flags });
+    const input = await readInput({
+      filename: [folder],
+      data: folder,
+      target: 'local',
+      set: new Map(Object.entries(set)),
+      ...flags,
+    });
     return input({ name: 'local', description: 'local', transport, close: async () => {} });
   }
   return {
@@ -85,14 +96,24 @@ test('an output that the cloud computes is unknown in the plan, and real in the 
 
 test("labels leave others' alone, and show in three outputs", async () => {
   const { cloud, open, apply, readStore } = setUp();
-  const program = (labels) => ({ config: { 'gcp:defaultLabels': { value: { owner: 'it' } } }, resources: { store: cluster({ labels }) } });
+  const program = (labels) => ({
+    config: { 'gcp:defaultLabels': { value: { owner: 'it' } } },
+    resources: { store: cluster({ labels }) },
+  });
   await apply(program({ a: '1', b: '2' }));
   const labels = { ...(await readStore()).labels, theirs: 'x' };
-  await cloud.call('edgecontainer.v1/EdgeContainer.UpdateCluster', { cluster: { name: STORE, labels }, updateMask: 'labels' });
+  await cloud.call('edgecontainer.v1/EdgeContainer.UpdateCluster', {
+    cluster: { name: STORE, labels },
+    updateMask: 'labels',
+  });
   await apply(program({ a: '1' }));
   const [{ status }] = await (await open(program({ a: '1' }), { showSecrets: true })).get();
   const pulumiLabels = { a: '1', owner: 'it', 'goog-pulumi-provisioned': 'true' };
-  expect([status.labels, status.pulumiLabels, status.effectiveLabels]).toEqual([{ a: '1' }, pulumiLabels, { ...pulumiLabels, theirs: 'x' }]);
+  expect([status.labels, status.pulumiLabels, status.effectiveLabels]).toEqual([
+    { a: '1' },
+    pulumiLabels,
+    { ...pulumiLabels, theirs: 'x' },
+  ]);
 });
 
 test('a resource without a name gets one that is stable, and differs between stacks', async () => {
@@ -132,7 +153,11 @@ test('a secret shows in no plan, error, status or output', async () => {
   const connection = await open(labelled, flags);
   seen.push(await connection.get(), await connection.outputs());
   expect((await readStore()).labels.a).toBe('xhunter2');
-  for (const properties of [{ labels: { a: '${word}!' } }, { releaseChannel: '${word}' }, { fleet: { project: '${word}' } }]) {
+  for (const properties of [
+    { labels: { a: '${word}!' } },
+    { releaseChannel: '${word}' },
+    { fleet: { project: '${word}' } },
+  ]) {
     const failure = JSON.stringify(await apply(program(properties), flags).catch(String));
     expect(failure).toMatch(/"error"|InputError/);
     seen.push(failure);
@@ -141,17 +166,28 @@ test('a secret shows in no plan, error, status or output', async () => {
 });
 
 describe('options', () => {
-  test.each([STORE, 'demo-project/us-central1/store', 'us-central1/store'])('import and get take the id %s', async (id) => {
-    const { apply, open, writes } = setUp();
-    const imported = only({ old: cluster({ name: undefined }, { import: id }) });
-    expect(outcomes(await apply(imported))).toEqual({ old: `there is no ${STORE} to import` });
-    await apply({ config: { 'gcp:addPulumiAttributionLabel': false }, ...only({ store: cluster() }) }, { stack: 'other' });
-    expect(await apply(imported)).toMatchObject([{ resource: STORE, action: 'none', adopts: true }]);
-    expect(await apply(only({ old: cluster({ name: undefined }) }))).toMatchObject([{ resource: STORE, action: 'none' }]);
-    expect(writes).toEqual([]);
-    const reads = { resources: { found: { type: 'gcp:edgecontainer/cluster:Cluster', get: { id } } }, outputs: { is: '${found.status}' } };
-    expect(await (await open(reads)).outputs()).toEqual({ is: 'RUNNING' });
-  });
+  test.each([STORE, 'demo-project/us-central1/store', 'us-central1/store'])(
+    'import and get take the id %s',
+    async (id) => {
+      const { apply, open, writes } = setUp();
+      const imported = only({ old: cluster({ name: undefined }, { import: id }) });
+      expect(outcomes(await apply(imported))).toEqual({ old: `there is no ${STORE} to import` });
+      await apply(
+        { config: { 'gcp:addPulumiAttributionLabel': false }, ...only({ store: cluster() }) },
+        { stack: 'other' },
+      );
+      expect(await apply(imported)).toMatchObject([{ resource: STORE, action: 'none', adopts: true }]);
+      expect(await apply(only({ old: cluster({ name: undefined }) }))).toMatchObject([
+        { resource: STORE, action: 'none' },
+      ]);
+      expect(writes).toEqual([]);
+      const reads = {
+        resources: { found: { type: 'gcp:edgecontainer/cluster:Cluster', get: { id } } },
+        outputs: { is: '${found.status}' },
+      };
+      expect(await (await open(reads)).outputs()).toEqual({ is: 'RUNNING' });
+    },
+  );
 
   test("a pool's import id has its cluster", async () => {
     const { apply } = setUp();
@@ -164,7 +200,10 @@ describe('options', () => {
     const { apply, readPool } = setUp();
     const program = (value, ignoreChanges = ['nodeCount', 'labels["a"]', 'nodeConfig.labels.a']) => {
       const labels = { a: `v${value}`, b: `v${value}` };
-      return only({ store: cluster(), pool: pool({ nodeCount: value, labels, nodeConfig: { labels } }, { ignoreChanges }) });
+      return only({
+        store: cluster(),
+        pool: pool({ nodeCount: value, labels, nodeConfig: { labels } }, { ignoreChanges }),
+      });
     };
     await apply(program(1));
     await apply(program(2));
@@ -190,7 +229,10 @@ test("a change that Pulumi would make by replacing is refused under Pulumi's nam
   const { apply, writes } = setUp();
   await apply(only({ store: cluster() }));
   const [{ error, place }] = await apply(only({ store: cluster({ fleet: { project: 'projects/5' } }) }));
-  expect([error, place]).toEqual([expect.stringMatching(/^fleet\.project cannot change/), expect.stringMatching(/yaml:2$/)]);
+  expect([error, place]).toEqual([
+    expect.stringMatching(/^fleet\.project cannot change/),
+    expect.stringMatching(/yaml:2$/),
+  ]);
   expect(writes).toEqual([]);
 });
 
@@ -199,16 +241,23 @@ test('getProject is tried again after a passing failure', async () => {
   const { apply, readStore } = setUp((method) => {
     if (method.endsWith('GetProject') && failures-- > 0) throw new ApiError('UNAVAILABLE', 'not now');
   });
-  const variables = { project: { 'fn::invoke': { Function: 'gcp:organizations/getProject:getProject', Arguments: {} } } };
+  const variables = {
+    project: { 'fn::invoke': { Function: 'gcp:organizations/getProject:getProject', Arguments: {} } },
+  };
   await apply({ variables, resources: { store: cluster({ fleet: { project: 'projects/${project.number}' } }) } });
   expect((await readStore()).fleet.project).toBe('projects/123456789012');
 });
 
-const doubling = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`v${at}`, at ? [`\${v${at - 1}}`, `\${v${at - 1}}`] : 'x']));
+const doubling = Object.fromEntries(
+  Array.from({ length: 60 }, (_, at) => [`v${at}`, at ? [`\${v${at - 1}}`, `\${v${at - 1}}`] : 'x']),
+);
 
 test.each([
   [{ variables: { a: { 'fn::readFile': 'x' } } }, ':3: variables.a.fn::readFile is not supported'],
-  [{ variables: { a: { 'fn::invoke': { function: 'gcp:compute:getZones' } } } }, ':3: variables.a.fn::invoke calls gcp:compute:getZones'],
+  [
+    { variables: { a: { 'fn::invoke': { function: 'gcp:compute:getZones' } } } },
+    ':3: variables.a.fn::invoke calls gcp:compute:getZones',
+  ],
   [only({ b: { type: 'gcp:storage:Bucket' } }), ':3: resources.b.type gcp:storage:Bucket is not supported'],
   [only({ store: cluster({}, { provider: 'x' }) }), 'resources.store.options.provider is not supported'],
   [{ runtime: 'nodejs' }, ':1: runtime is nodejs'],
@@ -219,7 +268,10 @@ test.each([
   [{ config: { a: { type: 'integer' } } }, ':2: config.a has no value'],
   [only({ store: cluster(), vpn: vpn({ cluster: '${stor.id}' }) }), 'did you mean store?'],
   [{ outputs: { a: '${store.endpont}' }, ...only({ store: cluster() }) }, ':2: outputs.a names endpont'],
-  [only({ store: cluster({ fleet: { projectRef: 'x' } }) }), 'fleet.projectRef is not a known field; did you mean project?'],
+  [
+    only({ store: cluster({ fleet: { projectRef: 'x' } }) }),
+    'fleet.projectRef is not a known field; did you mean project?',
+  ],
   [only({ store: cluster({ location: undefined }) }), 'resources.store.properties.location is required'],
   [only({ store: cluster({ name: 'a/b' }) }), 'properties.name gives "a/b"'],
   [only({ store: cluster({}, { ignoreChanges: ['lables'] }) }), 'did you mean labels?'],

@@ -32,11 +32,21 @@ export async function runPulumi(
   stacks.set(slipway, inventories.set(`${project}/${stack}`, inventory));
   const texts = Object.entries(config)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => [key.includes(':') ? key : `${project}:${key}`, typeof value === 'string' ? value : JSON.stringify(value)] as const);
+    .map(
+      ([key, value]) =>
+        [
+          key.includes(':') ? key : `${project}:${key}`,
+          typeof value === 'string' ? value : JSON.stringify(value),
+        ] as const,
+    );
   const settings = { project, stack, mocks, config: { 'gcp:project': slipway.project, ...Object.fromEntries(texts) } };
   const transport = await httpTransport(slipway.url);
   try {
-    return await runProgram(program, { ...settings, defaultProject: slipway.project }, startRun({ transport, inventory }));
+    return await runProgram(
+      program,
+      { ...settings, defaultProject: slipway.project },
+      startRun({ transport, inventory }),
+    );
   } finally {
     transport.close();
   }

@@ -13,6 +13,8 @@ export interface SlipwayOptions {
   project?: string;
   /** Hosts that programs started with `env` may still reach. */
   allow?: string[];
+  /** `env` points providers at the beta APIs, as Pulumi's and google-beta expect. */
+  beta?: boolean;
 }
 
 /** For the constructor of a `@google-cloud/*` client, which then speaks REST to this cloud and seeks no credentials. */
@@ -42,6 +44,7 @@ export async function startSlipway({
   config,
   project = DEMO_PROJECT.id,
   allow = [],
+  beta,
 }: SlipwayOptions = {}): Promise<Slipway> {
   const { authority } = await proxyIdentity();
   const server = await serveCloud({ pace: pace?.toString(), config });
@@ -56,7 +59,7 @@ export async function startSlipway({
     // It needs files, which most tests can do without.
     get env() {
       if (closed) throw new Error(`The cloud at ${url} is closed`);
-      return (trial ??= openTrial({ url, project, allow, authority })).env;
+      return (trial ??= openTrial({ url, project, allow, beta, authority })).env;
     },
     clientOptions: {
       apiEndpoint: hostname,

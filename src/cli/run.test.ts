@@ -113,3 +113,14 @@ test.each([
   const result = await slipway(['run', '--', ...command], { env, cwd: scratchFolder() });
   expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(/^Error: Take -state/) });
 });
+
+test.each([
+  [[], 'echo', 'v1'],
+  [['--beta'], 'echo', 'beta'],
+  [[], ': pulumi up; echo', 'beta'],
+])('providers get the beta APIs with --beta, or when the command is pulumi (%#)', async (flags, start, version) => {
+  const { stdout } = await slipway(['run', ...flags, '--', 'sh', '-c', `${start} $GOOGLE_COMPUTE_CUSTOM_ENDPOINT`], {
+    cwd: scratchFolder(),
+  });
+  expect(stdout).toMatch(new RegExp(`/compute/${version}/\n$`));
+});

@@ -11,5 +11,9 @@ function addHosts(text: string, earlier: string[] = []): string[] {
 export function addTrialOptions(command: Command): Command {
   return command
     .option('--allow <host>', 'let clients reach this host and its subdomains; repeat it for more', addHosts)
+    .option(
+      '--beta',
+      "point providers at the beta APIs, as Pulumi's and google-beta expect (default: if the command is pulumi)",
+    )
     .option('--project <id>', "the clients' default project (default: the one in your environment, else demo-project)");
 }

@@ -112,7 +112,7 @@ export function declareResource(declaration: Declaration, stack: Stack, onFault:
     labels: { ...stack.provider.labels, ...(labels as Linked['labels']) },
     mustExist: options.import !== undefined,
     ignored: [...ignored, ['metadata', 'labels', ATTRIBUTION_LABEL]],
-    hidden: secrets.flatMap((name) => inManifest([name], ['properties', name])),
+    hidden: secrets.flatMap((name) => inManifest([name], ['properties', name]).map(formatPath)),
     unknown: awaited,
     references,
     dependsOn: [],

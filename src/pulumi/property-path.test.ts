@@ -22,7 +22,9 @@ test('text with its dollars doubled stays as it is, around a reference', () => {
   fc.assert(
     fc.property(text, text, (before, after) => {
       const parts = parseTemplate([before, after].map((part) => part.replaceAll('$', '$$$$')).join('${a.b}'));
-      expect(parts.map((part) => (Array.isArray(part) ? `<${part.join(' ')}>` : part)).join('')).toBe(`${before}<a b>${after}`);
+      expect(parts.map((part) => (Array.isArray(part) ? `<${part.join(' ')}>` : part)).join('')).toBe(
+        `${before}<a b>${after}`,
+      );
     }),
     { seed: 1 },
   );

@@ -8,7 +8,7 @@ import { prepareTerraform, refuseStateFlags, workspaceOf } from './terraform-sta
 import type { Trial, Variables } from './trial.ts';
 import { trialVariables } from './trial-variables.ts';
 
-export type JoinSettings = Pick<TargetOptions, 'target' | 'data'> & Pick<Trial, 'allow' | 'project'>;
+export type JoinSettings = Pick<TargetOptions, 'target' | 'data'> & Pick<Trial, 'allow' | 'beta' | 'project'>;
 
 /** Long enough for a server that the line before started in the background. */
 const START_WAIT_MS = 3000;

@@ -24,7 +24,8 @@ export function openTrial(
 ): OpenTrial {
   refuseStateFlags(command, process.env);
   const data = resolve(settings.data ?? mkdtempSync(join(tmpdir(), 'slipway-run-')));
-  const trial = { ...settings, folder: join(data, 'clients'), workspace: workspaceOf(data) };
+  const beta = settings.beta ?? /(^|[\s/;&|(])pulumi(\s|$)/.test(command.join(' '));
+  const trial = { ...settings, beta, folder: join(data, 'clients'), workspace: workspaceOf(data) };
   const folders = terraformFolders(command);
   function close(): void {
     if (settings.data !== undefined) return;

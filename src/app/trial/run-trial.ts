@@ -7,7 +7,7 @@ import { type OpenTrial, openTrial } from './open-trial.ts';
 import { runCommand } from './run-command.ts';
 import type { Trial } from './trial.ts';
 
-export type RunSettings = CloudSettings & ServerOptions & Pick<Trial, 'allow' | 'project'>;
+export type RunSettings = CloudSettings & ServerOptions & Pick<Trial, 'allow' | 'beta' | 'project'>;
 
 export interface RunResult {
   exitCode: number;

@@ -49,7 +49,7 @@ export function trialVariables(trial: Trial, env: Variables): Variables {
     ...Object.fromEntries(real.map((name) => [name, undefined])),
     SLIPWAY_URL: trial.url,
     SLIPWAY_TOKEN: trial.token,
-    ...clientEndpoints(trial.url),
+    ...clientEndpoints(trial.url, trial.beta),
     ...Object.fromEntries(PROJECT_VARIABLES.map((name) => [name, project])),
     GOOGLE_OAUTH_ACCESS_TOKEN: accessToken,
     CLOUDSDK_AUTH_ACCESS_TOKEN: accessToken,
@@ -63,5 +63,7 @@ export function trialVariables(trial: Trial, env: Variables): Variables {
     CLOUDSDK_COMPONENT_MANAGER_DISABLE_UPDATE_CHECK: 'true',
     CLOUDSDK_CORE_DISABLE_USAGE_REPORTING: 'true',
     PULUMI_SKIP_UPDATE_CHECK: 'true',
+    // That check heeds no endpoint setting.
+    PULUMI_GCP_SKIP_REGION_VALIDATION: 'true',
   };
 }

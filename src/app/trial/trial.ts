@@ -10,6 +10,8 @@ export interface Trial {
   workspace: string;
   /** The hosts that clients may still reach. */
   allow?: string[];
+  /** The providers call the beta versions of the APIs. */
+  beta?: boolean | undefined;
   project?: string | undefined;
 }
 

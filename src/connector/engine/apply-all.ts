@@ -42,8 +42,8 @@ export async function applyOne(object: Linked, before: ObjectResult[], run: Run)
   const blocker = blockedBy(before);
   if (blocker) return { ...result, error: `not tried, because ${blocker} is not ready` };
 
-  const { name, labels, followUps } = inventory.entries.get(object.key) ?? {};
-  let memory: Memory = { name, labels, followUps };
+  const { name, labels, hidden, followUps } = inventory.entries.get(object.key) ?? {};
+  let memory: Memory = { name, labels, hidden, followUps };
   const warnings = new Set<string>();
   const reviewed = run.reviewed?.get(object.key);
   const unadopted = reviewed && !name && reviewed.action !== 'create' && !reviewed.adopts;
@@ -70,7 +70,7 @@ export async function applyOne(object: Linked, before: ObjectResult[], run: Run)
 
 function toEntry(
   { kind, annotations, dependsOn }: Linked,
-  { name, labels, followUps }: Memory,
+  { name, labels, hidden, followUps }: Memory,
 ): InventoryEntry | undefined {
   if (!name && !followUps?.length) return undefined;
   const forDeletion = Object.entries(annotations).filter(
@@ -79,6 +79,7 @@ function toEntry(
   return {
     name,
     labels,
+    hidden,
     followUps,
     annotations: forDeletion.length ? Object.fromEntries(forDeletion) : undefined,
     dependsOn: dependsOn.length ? dependsOn : undefined,

@@ -24,8 +24,8 @@ export interface Desired extends Managed {
   mustExist?: boolean;
   /** Fields that are sent at creation, and then left as they are. */
   ignored?: FieldPath[];
-  /** Fields whose values are never shown. */
-  hidden?: FieldPath[];
+  /** The dotted paths of fields whose values are never shown. */
+  hidden?: string[];
   /** Gives a path in the words of the language that it was declared in, where that is not a manifest. */
   spell?: (path: string) => string;
   /** Fields that wait for another resource's outputs. They can be planned, and not applied. */

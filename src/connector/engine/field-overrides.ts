@@ -46,7 +46,7 @@ export function unknownChanges({ unknown = [], spell = String }: Desired): Chang
 export function showChange({ hidden, spell }: Desired, change: Change): Change {
   const within = (outer: string): boolean => `${change.path}.`.replaceAll('[', '.').startsWith(`${outer}.`);
   const path = spell?.(change.path) ?? change.path;
-  if (!hidden?.map(formatPath).some(within)) return { ...change, path };
+  if (!hidden?.some(within)) return { ...change, path };
   const hide = (value: unknown): unknown => (value === undefined ? value : HIDDEN);
   return { path, before: hide(change.before), after: hide(change.after) };
 }

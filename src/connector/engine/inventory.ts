@@ -4,7 +4,7 @@ import { isObject } from '../../api/json.ts';
 import type { Memory } from './memory.ts';
 
 /** An object's lasting memory, with what it takes to delete its resource after it has left the files. */
-export interface InventoryEntry extends Pick<Memory, 'name' | 'labels' | 'followUps'> {
+export interface InventoryEntry extends Pick<Memory, 'name' | 'labels' | 'hidden' | 'followUps'> {
   annotations?: Record<string, string>;
   dependsOn?: string[];
 }
@@ -89,6 +89,8 @@ function readEntries(file: string, target: string): Map<string, InventoryEntry> 
 
 function isEntry(entry: unknown): boolean {
   if (!isObject(entry)) return false;
-  const { name = '', annotations = {}, labels = [], followUps = [], dependsOn = [] } = entry;
-  return typeof name === 'string' && isObject(annotations) && [labels, followUps, dependsOn].every(Array.isArray);
+  const { name = '', annotations = {}, labels = [], hidden = [], followUps = [], dependsOn = [] } = entry;
+  return (
+    typeof name === 'string' && isObject(annotations) && [labels, hidden, followUps, dependsOn].every(Array.isArray)
+  );
 }

@@ -6,6 +6,8 @@ export interface Memory {
   name?: string;
   /** The label keys that were set, which are the only ones ever removed. */
   labels?: string[];
+  /** The paths that were given secrets, whose values stay hidden when they are replaced or removed. */
+  hidden?: string[];
   /** The kind's follow-ups that are still to do. */
   followUps?: string[];
   /** The operation being awaited. A failure is the object's own only if `started` by it. */

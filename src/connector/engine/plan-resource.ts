@@ -55,7 +55,8 @@ function planUpdate(
   const fields = kindFields(kind).spec;
   const liveSpec = apiToSpec(fields, live, identity, given.spec);
   const liveLabels = ((kind.labels && getPath(live, kind.labels)) ?? {}) as Record<string, string>;
-  const desired = keepLiveValues(given, { spec: liveSpec, labels: liveLabels });
+  const hidden = [...(given.hidden ?? []), ...(memory.hidden ?? [])];
+  const desired = keepLiveValues({ ...given, hidden }, { spec: liveSpec, labels: liveLabels });
   const { spec } = desired;
   const differences = diffSpec(fields, spec, liveSpec, { spec, live, identity, projectNumber });
   const plan: ResourcePlan = { action: 'none', adopts: !memory.name, changes: [], notes: [], refusals: [] };

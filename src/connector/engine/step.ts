@@ -44,13 +44,15 @@ export function step(
     if (outcome) return outcome;
     if (health) throw new Refusal(health.message);
     if (desired.kind.labels) turn.memory.labels = Object.keys(completed.labels).sort();
+    if (!completed.hidden?.length) delete turn.memory.hidden;
     return { type: 'done' };
   });
 }
 
 /** Notes that the object manages this resource, and these labels on it. */
-export function remember({ kind, name, labels }: Desired, memory: Memory): void {
+export function remember({ kind, name, labels, hidden }: Desired, memory: Memory): void {
   memory.name = name;
+  if (hidden?.length) memory.hidden = [...new Set([...(memory.hidden ?? []), ...hidden])].sort();
   if (kind.labels) memory.labels = [...new Set([...(memory.labels ?? []), ...Object.keys(labels)])].sort();
 }
 

@@ -103,7 +103,9 @@ test('components, explicit providers and resources made in an apply are all seen
     const provider = new gcp.Provider('other', { project: 'other-project', defaultLabels: { via: 'provider' } });
     const parent = new pulumi.ComponentResource('shops:index:Site', 'site');
     const cluster = new Cluster('store', ARGS, { provider, parent });
-    cluster.id.apply((id) => new VpnConnection('vpn', { cluster: id, location: 'us-central1', vpc: 'default' }, { provider }));
+    cluster.id.apply(
+      (id) => new VpnConnection('vpn', { cluster: id, location: 'us-central1', vpc: 'default' }, { provider }),
+    );
   });
   expect(resources.map(({ outputs }) => outputs)).toMatchObject([
     { project: 'other-project', name: expect.stringMatching(/^store-[\da-f]{7}$/), pulumiLabels: { via: 'provider' } },
@@ -115,7 +117,9 @@ test('another type is refused by name, unless mocks take it', async () => {
   const up = await cloud();
   const program = () => ({ url: new gcp.storage.Bucket('logs', { location: 'US' }).url });
   await expect(up(program)).rejects.toThrow('gcp:storage/bucket:Bucket is not supported');
-  const mocks = { newResource: ({ name }: pulumi.runtime.MockResourceArgs) => ({ id: name, state: { url: `gs://${name}` } }) };
+  const mocks = {
+    newResource: ({ name }: pulumi.runtime.MockResourceArgs) => ({ id: name, state: { url: `gs://${name}` } }),
+  };
   expect((await up(program, { mocks })).outputs).toEqual({ url: 'gs://logs' });
 });
 
@@ -126,5 +130,7 @@ test('programs run side by side, each with its own config and cloud', async () =
     return store({ labels: { own: new pulumi.Config().require('own') } });
   };
   const results = await Promise.all(names.map(async (own) => (await cloud())(program, { config: { own } })));
-  expect(results.map(({ resources }) => resources.map(({ outputs }) => outputs.labels))).toEqual(names.map((own) => [{ own }]));
+  expect(results.map(({ resources }) => resources.map(({ outputs }) => outputs.labels))).toEqual(
+    names.map((own) => [{ own }]),
+  );
 });
