@@ -9,6 +9,7 @@ import { instanceApi } from './machines/instance-api.ts';
 import { templateApi } from './machines/templates.ts';
 import { networkApi } from './networking/networks.ts';
 import { subnetworkApi } from './networking/subnets.ts';
+import { addressApi, firewallApi, imageApi, routeApi, routerApi } from './stored-resources.ts';
 
 export const computeService = defineService({
   api: 'compute.beta',
@@ -25,5 +26,10 @@ export const computeService = defineService({
     ...resourceHandlers(instanceApi),
     ...resourceHandlers(groupApi),
     ...resourceHandlers(managerApi),
+    ...resourceHandlers(firewallApi),
+    ...resourceHandlers(routeApi),
+    ...resourceHandlers(routerApi),
+    ...resourceHandlers(addressApi),
+    ...resourceHandlers(imageApi),
   },
 });

@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import { compileParsed, valuesAt } from '../../../kernel/filter/compile-filter.ts';
+import { compileRegex } from '../../../kernel/filter/compile-regex.ts';
 import { type Filter, FilterError, MAX_FILTER_LENGTH, parseFilter } from '../../../kernel/filter/parse-filter.ts';
 import { resolvePath } from '../../../kernel/methods/field-path.ts';
 import type { MessageType } from '../../../kernel/methods/message-type.ts';
@@ -7,8 +7,8 @@ import { invalidValue } from './errors.ts';
 
 type Test = (resource: object) => boolean;
 
-/** Matching takes time in proportion to the text and to the size of the compiled patterns. */
-const MAX_PROGRAM_SIZE = 10_000;
+/** Each pattern has its own limit of size, so their number needs one too. */
+const MAX_PATTERNS = 16;
 
 const STARTS_WITH_PATTERN = /^[\s(]*[\w.-]+\s+(?:eq|ne)\s/;
 const LONE_TERM = /^([\w.-]+)\s+(eq|ne)\s+(.*)$/s;
@@ -29,33 +29,20 @@ function splitTerms(text: string): string[] {
   return terms;
 }
 
-/** No less than the size that a pattern compiles to, since compiling a vast one would itself take long. */
-function sizeBound(pattern: string): number {
-  const repeats = Array.from(pattern.matchAll(/(\)?)\{(\d+)(?:,(\d*))?\}/g));
-  const count = (match: RegExpExecArray): number => Math.max(1, Number(match[3] || match[2]));
-  const atoms = repeats.reduce((total, match) => total + (match[1] ? 0 : count(match)), pattern.length);
-  return repeats.reduce((total, match) => total * (match[1] ? count(match) : 1), atoms);
-}
-
 function patternTest(listed: MessageType, text: string): Test {
   if (text.length > MAX_FILTER_LENGTH) throw new FilterError(`it is longer than ${MAX_FILTER_LENGTH} characters`);
-  const { RE2JS } = createRequire(import.meta.url)('re2js') as typeof import('re2js');
-  let size = 0;
-  const tests = splitTerms(text).map((term): Test => {
+  const terms = splitTerms(text);
+  if (terms.length > MAX_PATTERNS) throw new FilterError(`it has more than ${MAX_PATTERNS} patterns`);
+  const tests = terms.map((term): Test => {
     const [, field = '', operator, written = ''] = LONE_TERM.exec(term) ?? [];
     if (!operator) throw new FilterError('comparisons cannot be mixed with eq and ne');
     const path = resolvePath(listed, field.split('.'));
     if (!path || path.leaf.type === 'message' || path.leaf.map)
       throw new FilterError(`${field} is not a field to match`);
     const pattern = written.replace(/^(["'])(.*)\1$/s, '$2');
-    if ((size += sizeBound(pattern)) > MAX_PROGRAM_SIZE) throw new FilterError('its patterns are too large');
-    let compiled: ReturnType<typeof RE2JS.compile>;
-    try {
-      compiled = RE2JS.compile(pattern);
-    } catch (error) {
-      throw new FilterError((error as Error).message);
-    }
-    const matches = (value: unknown): boolean => compiled.matches(`${(value ?? '') as string}`);
+    const regex = compileRegex(pattern);
+    if (!regex) throw new FilterError(`the pattern for ${field} is not RE2, or is too large`);
+    const matches = (value: unknown): boolean => regex.matchesWhole(`${(value ?? '') as string}`);
     return (resource) => valuesAt(resource, path.keys).some(matches) === (operator === 'eq');
   });
   return (resource) => tests.every((test) => test(resource));
