@@ -8,6 +8,7 @@ import type { CallListener } from './call-record.ts';
 import { MAX_BODY_BYTES, MAX_SNAPSHOT_BODY_BYTES } from './limits.ts';
 import { replyCache } from './reply-cache.ts';
 import { errorReply, type RestReply, serveRest } from './rest/rest-adapter.ts';
+import { type BatchedCall, isBatchPath, serveBatch } from './rest/serve-batch.ts';
 
 const SIGN_IN_PATH = /^\/(token|oauth2\/v4\/token|v1\/userinfo|proxy-ca\.pem)(\?|$)/;
 
@@ -55,13 +56,21 @@ export function httpListener(
     onCall?.({ protocol: 'rest', request: `${request.method} ${request.url?.split('?', 1)[0]}`, error });
   }
 
+  async function servePart(call: BatchedCall): Promise<RestReply> {
+    const reply = await serveRest(cloud, { ...call, host: 'compute.googleapis.com' });
+    onCall?.({ protocol: 'rest', request: `${call.verb} ${call.url.split('?', 1)[0]}`, error: reply.error });
+    return reply;
+  }
+
   async function answer(request: IncomingMessage, key: string): Promise<RestReply> {
     const { method: verb = '', url = '', headers } = request;
     const body = verb === 'GET' ? '' : await readBody(request);
     if (SIGN_IN_PATH.test(url)) return (await import('./proxy/serve-sign-in.ts')).serveSignIn(request, body, token);
     const keep = verb === 'GET' ? cache.prepare(key) : undefined;
     // A client that takes Slipway for its proxy sends the whole URL.
-    const reply = await serveRest(cloud, { verb, url: url.replace(/^https?:\/\/[^/]*/, ''), host: headers.host, body });
+    const path = url.replace(/^https?:\/\/[^/]*/, '');
+    if (verb === 'POST' && isBatchPath(path)) return serveBatch(headers['content-type'], body, servePart);
+    const reply = await serveRest(cloud, { verb, url: path, host: headers.host, body });
     if (reply.cacheable) keep?.(reply.body);
     return reply;
   }

@@ -8,7 +8,18 @@ import { isImageProject } from './catalogue/public-images.ts';
 import { checkBetween, checkDistinct, checkName, checkOneOf } from './conventions/checks.ts';
 import { inUse, invalidValue, required } from './conventions/errors.ts';
 import type { Stored } from './conventions/identity.ts';
-import { addresses, disks, firewalls, images, instances, type Kind, networks, routers, routes, subnetworks } from './conventions/kinds.ts';
+import {
+  addresses,
+  disks,
+  firewalls,
+  images,
+  instances,
+  type Kind,
+  networks,
+  routers,
+  routes,
+  subnetworks,
+} from './conventions/kinds.ts';
 import { linkTo, pathOf, projectIn, referencePath } from './conventions/links.ts';
 import { type ResourceApi, setLabels } from './conventions/resource-api.ts';
 import { get, referenced, remove, save } from './conventions/resources.ts';
@@ -23,7 +34,7 @@ interface StoredKind<T> extends Omit<ResourceApi<T>, 'insert' | 'update'> {
   references: Record<string, Kind<object>>;
   defaults?: T;
   /** Checks a resource, and gives the fields to add to it. */
-  complete(cloud: Context, resource: Stored<T>): T;
+  complete: (cloud: Context, resource: Stored<T>) => T;
   /** Given for a kind that can be changed: the fields that cannot. */
   fixed?: string[];
 }
@@ -39,7 +50,8 @@ function storedApi<T extends object>({ references, defaults, complete, fixed, ..
   function completed(cloud: Context, draft: Stored<T>): Stored<T> {
     let resource = { ...defaults, ...draft };
     for (const [path, kind] of Object.entries(references)) {
-      const resolve = (text: string): string => referenced(cloud, kind, draft.selfLink, `resource.${path}`, text).selfLink;
+      const resolve = (text: string): string =>
+        referenced(cloud, kind, draft.selfLink, `resource.${path}`, text).selfLink;
       resource = resolveAt(resource, path.split('.'), resolve) as typeof resource;
     }
     return { ...resource, ...complete(cloud, resource) };
@@ -54,7 +66,8 @@ function storedApi<T extends object>({ references, defaults, complete, fixed, ..
 
 function checkRanges(field: string, ranges: string[] = []): void {
   for (const range of ranges)
-    if (!(parseCidr(range) ?? parseAddress(range))) throw invalidValue(field, range, 'Must be an IP address or a CIDR range.');
+    if (!(parseCidr(range) ?? parseAddress(range)))
+      throw invalidValue(field, range, 'Must be an IP address or a CIDR range.');
 }
 
 const DEFAULT_NETWORK = 'global/networks/default';
@@ -66,7 +79,8 @@ export const firewallApi = storedApi<Firewall>({
   defaults: { network: DEFAULT_NETWORK, description: '', direction: 'INGRESS', priority: 1000, disabled: false },
   fixed: ['network', 'direction'],
   complete(_cloud, { allowed, denied, direction, priority, logConfig, ...rule }) {
-    if (!allowed === !denied) throw invalidValue('resource.allowed', '', 'Exactly one of allowed or denied must be specified.');
+    if (!allowed === !denied)
+      throw invalidValue('resource.allowed', '', 'Exactly one of allowed or denied must be specified.');
     checkOneOf('resource.direction', direction, ['INGRESS', 'EGRESS']);
     checkBetween('resource.priority', priority, 0, 65_535);
     checkRanges('resource.sourceRanges', rule.sourceRanges);
@@ -92,7 +106,8 @@ export const routeApi = storedApi<Route>({
     const { nextHopGateway, nextHopInstance, nextHopIp, nextHopIlb, nextHopVpnTunnel, selfLink } = route;
     if (!(nextHopGateway ?? nextHopInstance ?? nextHopIp ?? nextHopIlb ?? nextHopVpnTunnel))
       throw invalidValue('resource', '', 'A route needs a next hop.');
-    const gateway = nextHopGateway && referencePath(cloud, selfLink, 'gateways', 'resource.nextHopGateway', nextHopGateway);
+    const gateway =
+      nextHopGateway && referencePath(cloud, selfLink, 'gateways', 'resource.nextHopGateway', nextHopGateway);
     return { nextHopGateway: gateway && linkTo(gateway) };
   },
 });
@@ -110,10 +125,18 @@ export const routerApi = storedApi<Router>({
   fixed: ['network'],
   complete(_cloud, { network, nccGateway, nats, bgp, md5AuthenticationKeys }) {
     required('resource.network', network ?? nccGateway);
-    checkDistinct('resource.nats.name', nats?.map(({ name }, at) => checkName(`resource.nats[${at}].name`, name)) ?? []);
+    checkDistinct(
+      'resource.nats.name',
+      nats?.map(({ name }, at) => checkName(`resource.nats[${at}].name`, name)) ?? [],
+    );
     return {
       bgp: bgp && { advertiseMode: 'DEFAULT', keepaliveInterval: 20, ...bgp },
-      nats: nats?.map((nat) => ({ type: 'PUBLIC', endpointTypes: ['ENDPOINT_TYPE_VM'], enableEndpointIndependentMapping: false, ...nat })),
+      nats: nats?.map((nat) => ({
+        type: 'PUBLIC',
+        endpointTypes: ['ENDPOINT_TYPE_VM'],
+        enableEndpointIndependentMapping: false,
+        ...nat,
+      })),
       md5AuthenticationKeys: md5AuthenticationKeys?.map(({ name }) => ({ name })),
     };
   },
@@ -173,7 +196,8 @@ export const imageApi = storedApi<Image>({
     },
     Patch(_cloud, image, patch: Image) {
       checkCustom(image);
-      for (const field of ['family', 'description'] as const) if (field in patch) image[field] = patch[field] ?? undefined;
+      for (const field of ['family', 'description'] as const)
+        if (field in patch) image[field] = patch[field] ?? undefined;
     },
     Deprecate(_cloud, image, status: NonNullable<Image['deprecated']>) {
       checkCustom(image);

@@ -8,7 +8,7 @@ import { invalidValue } from './errors.ts';
 type Test = (resource: object) => boolean;
 
 /** Each pattern has its own limit of size, so their number needs one too. */
-const MAX_PATTERNS = 16;
+const MAX_PATTERNS = 8;
 
 const STARTS_WITH_PATTERN = /^[\s(]*[\w.-]+\s+(?:eq|ne)\s/;
 const LONE_TERM = /^([\w.-]+)\s+(eq|ne)\s+(.*)$/s;

@@ -4,7 +4,7 @@ import type { Context } from '../../../kernel/context.ts';
 import { etagOf } from '../../../kernel/methods/etag.ts';
 import { mayBeMachineType } from '../catalogue/machine-types.ts';
 import { checkDistinct, checkName, checkOneOf } from '../conventions/checks.ts';
-import { invalidValue, required } from '../conventions/errors.ts';
+import { invalidValue } from '../conventions/errors.ts';
 import { linkTo, placeOf, projectIn, referencePath, scopeOf } from '../conventions/links.ts';
 
 /* The settings that instances and templates share. Each function checks one, and gives it as it is stored. */
@@ -46,7 +46,7 @@ export function completeServiceAccount(cloud: Context, instance: string, account
 
 export function machineTypeLink(cloud: Context, instance: string, text: Instance['machineType']): string {
   const field = 'resource.machineType';
-  const path = referencePath(cloud, instance, 'machineTypes', field, required(field, text));
+  const path = referencePath(cloud, instance, 'machineTypes', field, text);
   const [name, zone] = [shortName(path), placeOf(instance)];
   if (placeOf(path) !== zone)
     throw invalidValue(field, text, `The machine type must be in the instance's zone, ${zone}.`);

@@ -20,12 +20,21 @@ const FIELD = 'resource.address';
 const PEERING_RANGES = '10.0.0.0/9';
 
 function wanted({ selfLink }: Stored<Address>, text: string): Wanted {
-  return { field: FIELD, text, block: requireIpv4(FIELD, text), by: { collection: addresses.id, name: pathOf(selfLink) } };
+  return {
+    field: FIELD,
+    text,
+    block: requireIpv4(FIELD, text),
+    by: { collection: addresses.id, name: pathOf(selfLink) },
+  };
 }
 
 function external(cloud: Context, draft: Stored<Address>): Address {
   if (draft.address) checkFree(cloud, INTERNET, wanted(draft, draft.address));
-  return { address: draft.address ?? allocateAddress(cloud, externalPool()), network: undefined, subnetwork: undefined };
+  return {
+    address: draft.address ?? allocateAddress(cloud, externalPool()),
+    network: undefined,
+    subnetwork: undefined,
+  };
 }
 
 function inSubnet(cloud: Context, draft: Stored<Address>): Address {
@@ -33,7 +42,12 @@ function inSubnet(cloud: Context, draft: Stored<Address>): Address {
   const pool = subnetPool(subnetwork, FIELD);
   if (draft.address) checkAvailable(cloud, pool, wanted(draft, draft.address));
   const address = draft.address ?? allocateAddress(cloud, pool);
-  return { address, subnetwork: subnetwork.selfLink, purpose: draft.purpose ?? 'GCE_ENDPOINT', prefixLength: undefined };
+  return {
+    address,
+    subnetwork: subnetwork.selfLink,
+    purpose: draft.purpose ?? 'GCE_ENDPOINT',
+    prefixLength: undefined,
+  };
 }
 
 /** A range of a network that no subnet may take, as private services access reserves. */
