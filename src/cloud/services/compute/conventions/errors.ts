@@ -24,7 +24,8 @@ export const inUse = (noun: string, path: string, user: string): ApiError =>
 
 /** A request without a fingerprint asks for no check. */
 export function checkFingerprint(given: string | undefined, current: string | undefined, of = 'resource'): void {
-  if (!given || given === current) return;
+  // It is base64, which gcloud decodes and sends back in the URL-safe alphabet.
+  if (!given || Buffer.from(given, 'base64').equals(Buffer.from(current ?? '', 'base64'))) return;
   const message = `Supplied fingerprint does not match current ${of} fingerprint.`;
   throw new ApiError('ABORTED', message, { reason: 'conditionNotMet', httpStatus: 412 });
 }
