@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 import { runSabotaged } from './faults/sabotage.ts';
 import { operations } from './operations/operation.ts';
 import { usersIn } from './references.ts';
-import type { CloudAccess, Handler, PreparedHandler } from './service.ts';
+import type { CloudAccess, Handler, PreparedHandler, Service } from './service.ts';
 import type { ServiceCatalog } from './service-catalog.ts';
 
 type AnyHandler = Handler<JsonObject, object> | PreparedHandler<JsonObject, object>;
@@ -15,12 +15,17 @@ type AnyHandler = Handler<JsonObject, object> | PreparedHandler<JsonObject, obje
 const PROJECT_FIELDS = new Set(['project', 'projectId']);
 
 /** Rewrites the names in a request to use the project's id, and returns that id. */
-function resolveProject(cloud: Context, route: Route | undefined, request: JsonObject): string | undefined {
+function resolveProject(
+  cloud: Context,
+  service: Service,
+  route: Route | undefined,
+  request: JsonObject,
+): string | undefined {
   for (const { field, start } of route?.variables ?? []) {
     const value = String(getPath(request, field));
     const alone = PROJECT_FIELDS.has(field) || route?.segments[start - 1] === 'projects';
     const named = alone ? value : /^projects\/([^/]+)/.exec(value)?.[1];
-    if (named === undefined || named === '-') continue;
+    if (named === undefined || named === '-' || service.isPublicProject?.(named)) continue;
     const { id } = cloud.projects.require(named);
     if (id !== named) setPath(request, field, alone ? id : cloud.projects.withId(value));
     return id;
@@ -53,7 +58,7 @@ export function dispatcher(
       hasCallFaults() ? runSabotaged(access, methodId, work) : access.run(work);
     const serve = (handle: Handler<JsonObject, object>): object =>
       run((cloud, sabotage) => {
-        const project = resolveProject(cloud, route, request);
+        const project = resolveProject(cloud, service, route, request);
         if (project && /\.(Create|Insert)/.test(name)) cloud.projects.refuseIfDeleted(project);
         cloud.call = { api: api.id, sabotage };
         let response: object | undefined;
@@ -79,7 +84,7 @@ export function dispatcher(
       });
 
     if (typeof handler === 'function') return () => serve(handler);
-    access.run((cloud) => resolveProject(cloud, route, request));
+    access.run((cloud) => resolveProject(cloud, service, route, request));
     return handler
       .prepare(access, request)
       .then((prepared) => () => serve((cloud) => handler.handle(cloud, request, prepared)));

@@ -44,6 +44,8 @@ export interface Service<Api extends ApiId = ApiId> {
   /** Versions whose messages are a subset of that one's. The same handlers serve them, and replies are cut to fit. */
   subsets?: ApiId[];
   handlers: Handlers<Api>;
+  /** Projects of Google's own, which can be read even where the world lists its projects. */
+  isPublicProject?(id: string): boolean;
   /** Its PATCH bodies are JSON merge patches, so their nulls and empty lists reach the handler. */
   mergePatch?: boolean;
   /** With this, a repeated `requestId` is answered with the operation that it first started. */
