@@ -22,6 +22,7 @@ test("Google's Node client manages instances and their group", async () => {
     new ZoneOperationsClient(options),
   ];
   const at = { project: 'demo-project', zone: 'us-central1-a' };
+  const paging = { autoPaginate: false };
   const group = { ...at, instanceGroup: 'web' };
   async function finish(call: Promise<[{ latestResponse: { name?: string | null } }, ...unknown[]]>) {
     const [{ latestResponse }] = await call;
@@ -37,15 +38,18 @@ test("Google's Node client manages instances and their group", async () => {
 
   expect((await groups.get(group))[0].size).toBe(2);
   const statuses: unknown[] = [];
-  for await (const { status } of groups.listInstancesAsync({
-    ...group,
-    maxResults: 1,
-    instanceGroupsListInstancesRequestResource: {},
-  }))
+  for await (const { status } of groups.listInstancesAsync(
+    {
+      ...group,
+      maxResults: 1,
+      instanceGroupsListInstancesRequestResource: {},
+    },
+    paging,
+  ))
     statuses.push(status);
   expect(statuses).toEqual(['TERMINATED', 'RUNNING']);
   const found: unknown[] = [];
-  for await (const [scope, list] of instances.aggregatedListAsync({ project: at.project }))
+  for await (const [scope, list] of instances.aggregatedListAsync({ project: at.project }, paging))
     found.push(...(list.instances ?? []).map(({ name }) => `${scope}/${name}`));
   expect(found).toEqual(['zones/us-central1-a/a', 'zones/us-central1-a/b']);
 

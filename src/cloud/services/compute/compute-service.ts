@@ -1,5 +1,6 @@
 import { defineService } from '../../kernel/service.ts';
 import { catalogueHandlers } from './catalogue/catalogue-handlers.ts';
+import { isImageProject } from './catalogue/public-images.ts';
 import { operationHandlers, requestIds } from './conventions/operations.ts';
 import { resourceHandlers } from './conventions/resource-api.ts';
 import { groupApi } from './groups/instance-groups.ts';
@@ -16,6 +17,7 @@ export const computeService = defineService({
   subsets: ['compute.v1'],
   mergePatch: true,
   requestIds,
+  isPublicProject: isImageProject,
   handlers: {
     ...catalogueHandlers,
     ...operationHandlers,

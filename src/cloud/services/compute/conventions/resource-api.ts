@@ -1,4 +1,3 @@
-import { ApiError } from '../../../../api/api-error.ts';
 import type { JsonObject } from '../../../../api/json.ts';
 import { findMethod } from '../../../../api/schema.ts';
 import type { Context } from '../../../kernel/context.ts';
@@ -138,8 +137,6 @@ function writes<T extends object>(api: ResourceApi<T>): Record<string, Serve> {
     Insert(cloud, { scope, body, request }) {
       const name = checkName('resource.name', body.name as string | undefined);
       checkLabels(body.labels as Record<string, string> | undefined, 'resource.labels');
-      if ('validateOnly' in request && request.validateOnly)
-        throw new ApiError('UNIMPLEMENTED', 'Slipway does not implement validateOnly in Compute');
       const identity = newIdentity(cloud, kind, `${scope}/${kind.plural}/${name}`);
       const steps = api.insert(cloud, { ...(withoutOutputs(body, api.outputs) as T), ...identity }, request as never);
       return startComputeOperation(cloud, verb('Insert'), identity, steps ?? [], request);

@@ -27,7 +27,7 @@ async function withGroup() {
     listed,
     add: (...names: string[]) => post(`${GROUP}/addInstances`, listed(names)),
     drop: (...names: string[]) => post(`${GROUP}/removeInstances`, listed(names)),
-    async members(query = '', body?: object) {
+    members: async (query = '', body?: object) => {
       const { items = [] } = await post(`${GROUP}/listInstances${query}`, body);
       return items.map((item: { instance: string }) => item.instance.split('/').at(-1));
     },

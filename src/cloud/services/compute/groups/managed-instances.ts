@@ -114,10 +114,6 @@ function membersByZone(cloud: Context, manager: Manager): [zone: string, members
   return zonesOfManager(manager).map((zone) => [zone, all.filter(({ instance }) => placeOf(instance) === zone)]);
 }
 
-export function emptiestZone(cloud: Context, manager: Manager): string {
-  return membersByZone(cloud, manager).sort(([, a], [, b]) => a.length - b.length)[0]![0];
-}
-
 /** Makes and deletes instances, evenly across zones, until a group is as its manager says. */
 export function converge(cloud: Context, manager: Stored<Manager>): void {
   const target = manager.targetSize ?? 0;

@@ -60,7 +60,7 @@ test('a regional manager spreads its instances evenly over its zones', async () 
   const { get, patch, managed } = await withManager({ targetSize: 7 }, REGION);
   const spread = async () =>
     (await managed())
-      .map(({ instance }) => instance.split('/').at(-3)!.at(-1))
+      .map(({ instance }) => instance.split('/').at(-3)!.slice(-1))
       .sort()
       .join('');
   expect(await spread()).toBe('aaabbcc');
@@ -77,6 +77,15 @@ test('a new template reaches existing instances only when asked to, or under a p
   expect(await made()).toEqual([NEW, OLD]);
   await patch(MANAGER, { updatePolicy: { type: 'PROACTIVE' } });
   expect([await made(), (await get(MANAGER)).status.versionTarget.isReached]).toEqual([[NEW, NEW], true]);
+});
+
+test('a manager does not give back settings that were sent empty', async () => {
+  const { get } = await withManager({
+    resourcePolicies: { workloadPolicy: '' },
+    statefulPolicy: { preservedState: {} },
+  });
+  const manager = await get(MANAGER);
+  expect([manager.resourcePolicies, manager.status.stateful.hasStatefulConfig]).toEqual([undefined, false]);
 });
 
 test('a canary version gets its share', async () => {

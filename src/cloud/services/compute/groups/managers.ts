@@ -1,4 +1,5 @@
 import type { DistributionPolicy, FixedOrPercent } from '../../../../api/generated/compute.beta.ts';
+import { isObject } from '../../../../api/json.ts';
 import { shortName } from '../../../../api/resource-name.ts';
 import type { Context } from '../../../kernel/context.ts';
 import { regionOf, zonesOf } from '../catalogue/regions.ts';
@@ -21,6 +22,8 @@ const IDLE_ACTIONS = Object.fromEntries(
     .split(' ')
     .map((action) => [action, 0]),
 );
+
+const isHollow = (value: unknown): boolean => isObject(value) && Object.values(value).every(isHollow);
 
 /** Sets the versions, of which `instanceTemplate` is a second spelling. */
 export function setVersions(cloud: Context, manager: Stored<Manager>, versions: Manager['versions'] = []): void {
@@ -60,6 +63,14 @@ export function completeManager(cloud: Context, manager: Stored<Manager>): void 
   checkBetween('resource.targetSize', required('resource.targetSize', manager.targetSize), 0, MAX_GROUP_SIZE);
   checkOneOf('resource.updatePolicy.type', manager.updatePolicy?.type, ['OPPORTUNISTIC', 'PROACTIVE']);
   checkNamedPorts(manager.namedPorts);
+  // Terraform sends these empty, and would plan to remove any that came back.
+  for (const field of [
+    'resourcePolicies',
+    'statefulPolicy',
+    'allInstancesConfig',
+    'instanceFlexibilityPolicy',
+  ] as const)
+    if (isHollow(manager[field])) delete manager[field];
   manager.baseInstanceName ??= manager.name.slice(0, 58);
   if (!/^[a-z][-a-z0-9]{0,57}$/.test(manager.baseInstanceName))
     throw invalidValue(

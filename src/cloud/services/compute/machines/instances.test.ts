@@ -159,6 +159,13 @@ test('a public family is not an image, and an unfamiliar image is taken on trust
   await expectRefused(post(`${ZONE}/disks`, { name: 'e', sourceImage: 'global/images/mine' }), 404, 'notFound');
 });
 
+test('public images can be read, and not changed, in a world that lists its projects', async () => {
+  const { get, remove } = await testCompute({ config: { projects: [{ id: 'shop' }] } });
+  const images = '/compute/v1/projects/debian-cloud/global/images';
+  const { name } = await get(`${images}/family/debian-12`);
+  await expectRefused(remove(`${images}/${name}`), 403, 'forbidden', 'are public');
+});
+
 test('the catalogue has regions, zones and machine types', async () => {
   const { get, names } = await testCompute();
   expect(await names('zones', { filter: 'name eq us-east1-.' })).toEqual(['us-east1-b', 'us-east1-c', 'us-east1-d']);
