@@ -11,7 +11,8 @@ const OUTPUTS = new Set(
 
 /** Where an empty string is a value. Anywhere else it is a client's way of leaving a field out. */
 const MAY_BE_BLANK = new Set(['description', 'value']);
-const MAPS = new Set(['labels', 'resourceManagerTags']);
+/** Their keys are the user's own. */
+const MAPS = new Set(['labels', 'resourceManagerTags', 'allInstancesConfig', 'partnerMetadata']);
 
 function hashOfKey(key: string): string {
   return process.getBuiltinModule('node:crypto').hash('sha256', Buffer.from(key, 'base64'), 'base64');
