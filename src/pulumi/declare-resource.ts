@@ -9,7 +9,7 @@ import { DELETION_POLICY, PROTECT } from '../connector/manifests/annotations.ts'
 import { checkSpec } from '../connector/manifests/check-spec.ts';
 import { formatPath, type Report } from '../connector/manifests/manifest.ts';
 import { resolveManifest } from '../connector/manifests/resolve-manifest.ts';
-import { parseImportId } from './import-id.ts';
+import { importedResource } from './imported-resource.ts';
 import { inPulumiTerms, parsePropertyPath, toManifestPath } from './property-path.ts';
 import { ATTRIBUTION_LABEL, type ProviderSettings } from './provider-settings.ts';
 import { manifestName, type ResourceType } from './resource-type.ts';
@@ -143,7 +143,7 @@ function identify(
     if (!project) report(['properties'], 'names no project: give it one, set gcp:project, or pass --project');
     return { project, name: inputs.name ?? autoName(name, key, stack) };
   }
-  const imported = parseImportId(type, options.import, project);
+  const imported = importedResource(type, options.import, project);
   if (typeof imported === 'string') {
     report(['options', 'import'], imported);
     return {};

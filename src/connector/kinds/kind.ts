@@ -63,6 +63,27 @@ export interface Update<Live> {
   note?(context: UpdateContext<Live>): string | undefined;
 }
 
+/** A resource as it was read. */
+export interface Found<Live = JsonObject> extends Omit<Subject, 'annotations'> {
+  kind: Kind;
+  live: Live;
+}
+
+/** Looks among the other resources that were read with it. */
+export type Neighbours = (kind: string, name: string) => JsonObject | undefined;
+
+/** Where `export` needs more than the rest of a kind's description. */
+export interface Exporting<Live> {
+  /** The locations to list in, where the API does not take `-` for all. */
+  locations?(project: string, transport: Transport): Promise<string[]>;
+  /** A spec with which `read` fetches what a list leaves out. */
+  reads?: JsonObject;
+  /** What made it and manages it, if no person did. */
+  madeBy?(context: Found<Live> & { neighbours: Neighbours }): string | undefined;
+  /** Changes its settings and annotations, in place, to those that would make it again. */
+  adjust?(context: Found<Live> & Subject & { spec: JsonObject; neighbours: Neighbours }): void;
+}
+
 /** Everything particular to one kind. Checks, mapping in both directions, plans and status all derive from it. */
 export interface Kind<Live = JsonObject> {
   kind: string;
@@ -107,6 +128,7 @@ export interface Kind<Live = JsonObject> {
   isBusyError?(error: ApiError): boolean;
   /** The method that lists the operations of its location, to find those that an interrupted run left going. */
   listOperations?: MethodId;
+  exporting?: Exporting<Live>;
 }
 
 /** Types a description's hooks by the reply of its `get`, with the virtual fields beside the API's. */

@@ -4,7 +4,7 @@ import { Refusal } from '../../connector/engine/outcome.ts';
 import type { Run } from '../../connector/engine/run.ts';
 import { formatPath } from '../../connector/manifests/manifest.ts';
 import { type Declaration, declareResource, type Stack } from '../declare-resource.ts';
-import { parseImportId } from '../import-id.ts';
+import { importedResource } from '../imported-resource.ts';
 import { lookUpOutputs } from '../look-up.ts';
 import { type ProviderSettings, providerSettings } from '../provider-settings.ts';
 import type { ResourceType } from '../resource-type.ts';
@@ -59,7 +59,7 @@ export function googleProvider(run: Run): GoogleProvider {
       return outputs;
     },
     async get(type, id, { provider }) {
-      const resource = parseImportId(type, id, provider.project);
+      const resource = importedResource(type, id, provider.project);
       if (typeof resource === 'string') throw new Refusal(`its id ${resource}`);
       const outputs = await lookUpOutputs(run, type, resource);
       if (!outputs) throw new Refusal(`${resource.name} does not exist`);

@@ -7,7 +7,7 @@ import { InputError, type Problem } from '../../connector/manifests/input-error.
 import { addDependencies } from '../../connector/manifests/link-manifests.ts';
 import { formatPath, type Report } from '../../connector/manifests/manifest.ts';
 import { type Declared, declareResource } from '../declare-resource.ts';
-import { parseImportId } from '../import-id.ts';
+import { importedResource } from '../imported-resource.ts';
 import { lookUpOutputs, lookUpProject } from '../look-up.ts';
 import { ATTRIBUTION_LABEL } from '../provider-settings.ts';
 import { identityOutputs, type Resource, readOutputs } from '../resource-outputs.ts';
@@ -92,7 +92,7 @@ export async function loadProgram(program: Program, run: Run): Promise<LoadedPro
 
   async function readExisting(node: ResourceNode, id: Value, report: (message: string) => void): Promise<Known | void> {
     if (id.data === UNKNOWN || id.secret) return report(NEEDED_EARLY);
-    const resource = parseImportId(node.type, typeof id.data === 'string' ? id.data : '', config.provider.project);
+    const resource = importedResource(node.type, typeof id.data === 'string' ? id.data : '', config.provider.project);
     if (typeof resource === 'string') return report(resource);
     const outputs = await lookUpOutputs(run, node.type, resource);
     return outputs ? { resource, outputs, secretOutputs: [] } : report(`names ${resource.name}, which does not exist`);

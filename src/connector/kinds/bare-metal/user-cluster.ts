@@ -62,4 +62,10 @@ export const bareMetalCluster = defineKind({
   read: ({ name }, transport) =>
     transport.call('gkeonprem.v1/GkeOnPrem.GetBareMetalCluster', { name, allowMissing: true }),
   fromApi: withRunningVersion,
+  exporting: {
+    adjust({ spec, live: { adminClusterName } }) {
+      if (adminClusterName)
+        Object.assign(spec, { adminClusterRef: adminClusterName, adminClusterMembership: undefined });
+    },
+  },
 });

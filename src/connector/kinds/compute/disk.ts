@@ -9,6 +9,7 @@ import { computeKind, inRegion, inZone, observed } from './compute-kind.ts';
 import { diskReference, linked, policyReference, snapshotReference } from './compute-references.ts';
 import { image, lookUpImages, readImageFamily } from './images.ts';
 import { missingFrom } from './missing-from.ts';
+import { makerOfDisk } from './makers.ts';
 
 /** Zonal and regional disks have the same methods, in two services. */
 function diskCall(verb: string, identity: Identity, request: object = {}): Call {
@@ -135,4 +136,5 @@ export const disk = defineKind({
       return { state: 'busy', message: `the disk is ${status}` };
     return status === 'FAILED' ? { state: 'failed', message: 'the disk is in state FAILED' } : undefined;
   },
+  exporting: { madeBy: ({ live, neighbours }) => makerOfDisk(live, neighbours) },
 });

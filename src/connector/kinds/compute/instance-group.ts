@@ -79,4 +79,11 @@ export const instanceGroup = defineKind({
     );
     if (stranger) report('instances', `has ${stranger}, which is not an instance in ${identity.location}`);
   },
+  exporting: {
+    reads: {},
+    madeBy({ live: { name = '', description = '' } }) {
+      if (/^(gk[e3]-.+-grp|k8s-ig--.+)$/.test(name)) return 'GKE';
+      return description.startsWith('This instance group is controlled by') ? 'a managed instance group' : undefined;
+    },
+  },
 });

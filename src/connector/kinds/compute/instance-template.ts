@@ -7,6 +7,7 @@ import { computeKind, observed } from './compute-kind.ts';
 import { idReference, snapshotReference } from './compute-references.ts';
 import { image, lookUpImages } from './images.ts';
 import { duration, machineFields, machineToApi, prepareMachine, startupScriptOf } from './machine-fields.ts';
+import { makerOfMachine } from './makers.ts';
 
 /** A template has no zone, so it names a zonal disk by its id alone. */
 const sourceDiskReference: Reference = {
@@ -91,4 +92,5 @@ export const instanceTemplate = defineKind({
         (attached.initializeParams ??= {}).diskType ??= attached.type === 'SCRATCH' ? 'local-ssd' : 'pd-standard';
     }
   },
+  exporting: { madeBy: ({ live }) => makerOfMachine(live.properties) },
 });

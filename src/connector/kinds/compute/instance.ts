@@ -5,6 +5,7 @@ import { lookUpImages } from './images.ts';
 import { diskFields, joinDisks, splitDisks, withBootDiskOrigin } from './instance-disks.ts';
 import { ALLOW_STOPPING, instanceCall, instanceUpdates, START_AGAIN, startCall } from './instance-updates.ts';
 import { duration, machineFields, machineToApi, prepareMachine, startupScriptOf } from './machine-fields.ts';
+import { makerOfMachine } from './makers.ts';
 
 const PASSING_STATES = ['PENDING', 'PROVISIONING', 'STAGING', 'PENDING_STOP', 'STOPPING', 'SUSPENDING', 'REPAIRING'];
 
@@ -75,4 +76,10 @@ export const instance = defineKind({
   },
   health: ({ status = '' }) =>
     PASSING_STATES.includes(status) ? { state: 'busy', message: `the instance is ${status}` } : undefined,
+  exporting: {
+    madeBy: ({ live }) => makerOfMachine(live),
+    adjust({ spec, live }) {
+      if (live.status === 'TERMINATED') spec.desiredStatus = live.status;
+    },
+  },
 });

@@ -7,6 +7,7 @@ import { call, defineKind, type Update, type UpdateContext } from '../kind.ts';
 import type { Reference } from '../reference.ts';
 import { computeKind, inRegion, observed } from './compute-kind.ts';
 import { networkReference } from './compute-references.ts';
+import { isNamedByGke, makerOfSubnetwork } from './makers.ts';
 
 const internalRangeReference: Reference = {
   kind: 'NetworkConnectivityInternalRange',
@@ -57,7 +58,7 @@ export const subnetwork = defineKind({
       set: true,
       // GKE keeps the ranges of its clusters' pods here.
       keyedBy: 'rangeName',
-      foreignKey: (name) => name.startsWith('gke-'),
+      foreignKey: isNamedByGke,
       fields: {
         ipCidrRange: {},
         rangeName: { required: true },
@@ -114,4 +115,5 @@ export const subnetwork = defineKind({
   toApi({ logConfig }) {
     if (logConfig) logConfig.enable = true;
   },
+  exporting: { madeBy: ({ live, neighbours }) => makerOfSubnetwork(live, neighbours) },
 });

@@ -98,4 +98,11 @@ export const edgeCluster = defineKind({
       return { state: 'busy', message: `the cluster is ${status}` };
     return status === 'ERROR' ? { state: 'failed', message: 'the cluster is in state ERROR' } : undefined;
   },
+  exporting: {
+    adjust({ spec, live }) {
+      // A release channel moves the version by itself.
+      if (live.releaseChannel !== 'NONE') delete spec.targetVersion;
+      if (!live.controlPlane?.local && !live.controlPlane?.remote?.nodeLocation) delete spec.controlPlane;
+    },
+  },
 });

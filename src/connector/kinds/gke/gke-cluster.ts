@@ -6,8 +6,8 @@ import { clusterUpdates, DEFAULT_POOL } from './cluster-updates.ts';
 import { gkeKind } from './gke-kind.ts';
 import { dropUnusedBatchSize } from './node-config-fields.ts';
 import { countNodes } from './node-counts.ts';
+import { clusterExporting, REMOVE_DEFAULT_POOL } from './exporting.ts';
 
-const REMOVE_DEFAULT_POOL = 'cnrm.cloud.google.com/remove-default-node-pool';
 const DELETE_DEFAULT_POOL = 'delete its default pool';
 
 export const gkeCluster = defineKind({
@@ -60,4 +60,5 @@ export const gkeCluster = defineKind({
   },
   fromApi: clusterFromApi,
   toApi: clusterToApi,
+  exporting: clusterExporting,
 });

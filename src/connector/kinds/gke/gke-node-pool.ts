@@ -17,6 +17,7 @@ import {
 } from './node-config-updates.ts';
 import { type CountedPool, countNodes, nodes } from './node-counts.ts';
 import { satisfiesPoolVersion } from './versions.ts';
+import { poolExporting } from './exporting.ts';
 
 type Context = UpdateContext<CountedPool & JsonObject>;
 
@@ -180,4 +181,5 @@ export const gkeNodePool = defineKind({
   toApi({ autoscaling }) {
     if (autoscaling) autoscaling.enabled = true;
   },
+  exporting: poolExporting,
 });

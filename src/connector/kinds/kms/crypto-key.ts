@@ -69,4 +69,9 @@ export const cryptoKey = defineKind({
     annotations[DESTROY_VERSIONS] === 'true'
       ? 'the key stays, with rotation off and every version scheduled for destruction'
       : `the key and its versions stay; the annotation ${DESTROY_VERSIONS}: "true" destroys the versions`,
+  exporting: {
+    adjust({ spec, live }) {
+      if (live.importOnly) spec.skipInitialVersionCreation = true;
+    },
+  },
 });

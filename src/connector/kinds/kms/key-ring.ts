@@ -1,3 +1,4 @@
+import { allPages } from '../../../api/all-pages.ts';
 import { parentName } from '../../../api/resource-name.ts';
 import { call, defineKind } from '../kind.ts';
 
@@ -17,4 +18,12 @@ export const keyRing = defineKind({
     }),
   updates: [],
   deleteNote: () => 'a key ring cannot be deleted, so it stays',
+  exporting: {
+    async locations(project, transport) {
+      const pages = await allPages((pageToken) =>
+        transport.call('cloudkms.v1/Locations.ListLocations', { name: `projects/${project}`, pageToken }),
+      );
+      return pages.flatMap(({ locations = [] }) => locations.map(({ name }) => name!));
+    },
+  },
 });

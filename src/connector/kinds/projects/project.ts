@@ -85,4 +85,9 @@ export const project = defineKind({
     body.parent = (body.folder ?? body.organization ?? body.parent) as string | undefined;
   },
   isDeleted: ({ state }) => state !== 'ACTIVE',
+  exporting: {
+    reads: { billingAccountRef: '' },
+    // Deleting what was exported must not take everything else in the project with it.
+    adjust: ({ annotations }) => void (annotations['cnrm.cloud.google.com/deletion-policy'] = 'abandon'),
+  },
 });
