@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { allPages } from '../../api/all-pages.ts';
-import { ApiError } from '../../api/api-error.ts';
+import { ApiError, hasCode } from '../../api/api-error.ts';
 import { isObject, type JsonObject } from '../../api/json.ts';
 import { parentName } from '../../api/resource-name.ts';
 import { findMethod } from '../../api/schema.ts';
 import { callMethod, type Transport } from '../../api/transport.ts';
-import { observe } from '../engine/observe.ts';
+import { type Observation, observe } from '../engine/observe.ts';
 import { openSession } from '../engine/session.ts';
 import { formatName, type Identity } from '../kinds/identity.ts';
 import { parseLink } from '../kinds/import-id.ts';
@@ -24,8 +24,15 @@ export function parentKindOf(kind: Kind): string | undefined {
 /** Reads one resource in full. Undefined if it is not there. */
 export async function readResource(kind: Kind, identity: Identity, transport: Transport): Promise<Found | undefined> {
   const name = formatName(kind.name, identity);
-  const subject = { kind, key: name, name, identity, annotations: {}, spec: kind.exporting?.reads ?? {} };
-  const { live } = await observe(subject, openSession(transport));
+  const read = (spec: JsonObject): Promise<Observation> => {
+    const subject = { kind, key: name, name, identity, annotations: {}, spec };
+    return observe(subject, openSession(transport));
+  };
+  // What more is asked for comes from other APIs, and a manifest is sound without it.
+  const { live } = await read(kind.exporting?.reads ?? {}).catch((error: unknown) => {
+    if (hasCode(error, 'PERMISSION_DENIED')) return read({});
+    throw error;
+  });
   return live && { kind, name, identity, live };
 }
 

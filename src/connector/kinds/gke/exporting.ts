@@ -1,4 +1,4 @@
-import type { Cluster, NodePool } from '../../../api/generated/container.v1beta1.ts';
+import type { Cluster } from '../../../api/generated/container.v1beta1.ts';
 import { type JsonObject, setPath } from '../../../api/json.ts';
 import { parentName, shortName } from '../../../api/resource-name.ts';
 import { isNamedByGke } from '../compute/makers.ts';
@@ -46,8 +46,8 @@ export const poolExporting: Exporting<CountedPool & JsonObject> = {
     return cluster?.autopilot?.enabled || live.autoscaling?.autoprovisioned ? 'GKE' : undefined;
   },
   adjust({ name, spec, live, neighbours }) {
-    const { ipAllocationPolicy: policy }: Cluster = neighbours('ContainerCluster', parentName(name)) ?? {};
-    const { podRange }: NonNullable<NodePool['networkConfig']> = live.networkConfig ?? {};
+    const { ipAllocationPolicy: policy, networkConfig }: Cluster = neighbours('ContainerCluster', parentName(name)) ?? {};
+    const { podRange, enablePrivateNodes = false } = live.networkConfig ?? {};
     if (podRange === policy?.clusterSecondaryRangeName)
       drop(spec, 'networkConfig.podRange', 'networkConfig.podIpv4CidrBlock');
     else if (isNamedByGke(podRange)) {
@@ -55,8 +55,10 @@ export const poolExporting: Exporting<CountedPool & JsonObject> = {
       setPath(spec, 'networkConfig.createPodRange', true);
     } else drop(spec, 'networkConfig.podIpv4CidrBlock');
     if (!policy?.useIpAliases) drop(spec, 'maxPodsPerNode');
+    if (networkConfig?.defaultEnablePrivateNodes) setPath(spec, 'networkConfig.enablePrivateNodes', enablePrivateNodes);
     // What GKE moves by itself is left to it.
-    if (!live.autoscaling) Object.assign(spec, { nodeCount: live.nodeCount ?? 0, initialNodeCount: undefined });
+    if (!live.autoscaling) spec.nodeCount = live.nodeCount;
+    if (spec.nodeCount !== undefined || live.queuedProvisioning?.enabled) drop(spec, 'initialNodeCount');
     if (!live.management?.autoUpgrade) spec.version = live.version;
   },
 };
