@@ -14,6 +14,7 @@ import type { Loaded } from '../connector/manifests/link-manifests.ts';
 import { dataFolder } from './data-folder.ts';
 import type { Target } from './open-target.ts';
 import type { ManifestOptions } from './read-manifests.ts';
+import type { Rehearsal } from './rehearse.ts';
 import { checkPlanHolds, planInputs, type SavedPlan } from './saved-plan.ts';
 
 export type { LiveObject, Loaded, ObjectResult, Progress };
@@ -44,6 +45,8 @@ export interface Connection {
   planDeletion(): Promise<ObjectResult[]>;
   /** A plan that can be kept. */
   record(): Promise<SavedPlan>;
+  /** Carries a plan out on a throwaway copy of the target, which is only read. */
+  rehearse(plan: ObjectResult[]): Promise<Rehearsal>;
   /** The plan to carry out now, with any adoption that is not allowed as a failure. Refuses if `saved` no longer holds. */
   review(saved?: SavedPlan): Promise<SavedPlan>;
   /** Given a plan, these do nothing beyond it. */
@@ -137,6 +140,10 @@ export function connectWorkload(workload: Workload, target: Target, options: Con
     planDeletion: () => planDeleteAll(objects, options, start()).then(withPlaces),
     record,
     review,
+    async rehearse(plan) {
+      const rehearsal = await (await import('./rehearse.ts')).rehearse(plan, workload, options, target.transport);
+      return { ...rehearsal, objects: withPlaces(rehearsal.objects) };
+    },
     apply: (plan) => change(applyAll, plan),
     delete: (plan) => change(deleteAll, plan),
     get: () => workload.get(start()),

@@ -6,23 +6,25 @@ const EXAMPLES = `
 Examples:
   slipway plan -f infra/
   slipway plan -f infra/ --prune --detailed-exitcode
-  slipway plan -f infra/ --target google --out change.plan`;
+  slipway plan -f infra/ --target google --rehearse --out change.plan`;
 
 interface PlanFlags extends ManifestFlags {
   detailedExitcode?: boolean;
   out?: string;
+  rehearse?: boolean;
 }
 
 async function plan(flags: PlanFlags): Promise<void> {
-  const results = await withManifests({ ...flags, readOnly: true }, async (connection) => {
-    if (flags.out === undefined) return flags.delete ? connection.planDeletion() : connection.plan();
-    const recorded = await connection.record();
-    if (!recorded.objects.some(({ error }) => error))
-      (await import('../app/saved-plan.ts')).writePlan(flags.out, recorded);
-    return recorded.objects;
+  const { objects, unseen } = await withManifests({ ...flags, readOnly: true }, async (connection) => {
+    const recorded = flags.out === undefined ? undefined : await connection.record();
+    const planned = recorded?.objects ?? (await (flags.delete ? connection.planDeletion() : connection.plan()));
+    const result = flags.rehearse ? await connection.rehearse(planned) : { objects: planned, unseen: undefined };
+    if (recorded && !result.objects.some(({ error }) => error))
+      (await import('../app/saved-plan.ts')).writePlan(flags.out!, recorded);
+    return result;
   });
-  if (flags.detailedExitcode && hasChanges(results)) process.exitCode = 2;
-  await printResults(results, 'planned', flags.output);
+  if (flags.detailedExitcode && hasChanges(objects)) process.exitCode = 2;
+  await printResults(objects, 'planned', flags.output, { unseen });
 }
 
 export function addPlanCommand(program: Command): void {
@@ -32,6 +34,7 @@ export function addPlanCommand(program: Command): void {
     .option('--prune', 'include the deletion of what has left the files')
     .option('--delete', 'show what delete would do instead')
     .option('--detailed-exitcode', 'exit 2 when there are changes (0: none, 1: failure)')
+    .option('--rehearse', 'also run it on a throwaway copy of the target, to see each step and any refusal')
     .option('--out <file>', 'save the plan for "apply --plan", unless something in it fails')
     .addHelpText('after', EXAMPLES)
     .action(plan);

@@ -2,6 +2,7 @@ import { styleText } from 'node:util';
 import type { Connection, ObjectResult } from '../app/connect.ts';
 import { formatOutputs, type Outputs } from './format-outputs.ts';
 import { printData } from './print-data.ts';
+import { formatUnseen, rehearsalLines } from './print-rehearsal.ts';
 
 type Action = ObjectResult['action'];
 type Colour = 'green' | 'yellow' | 'red' | 'dim';
@@ -36,7 +37,9 @@ function details(result: ObjectResult, withChanges: boolean): string[] {
 }
 
 function planLines(results: ObjectResult[]): string[] {
-  const shown = results.filter(({ action, adopts, notes }) => action !== 'none' || adopts || notes?.length);
+  const shown = results.filter(
+    ({ action, adopts, notes, nodes, error }) => action !== 'none' || adopts || notes?.length || nodes || error,
+  );
   return shown.flatMap((result) => {
     const { mark, colour, planned } = wordsFor(result);
     const adoption = result.adopts ? ', and adopts a resource that already exists' : '';
@@ -44,6 +47,7 @@ function planLines(results: ObjectResult[]): string[] {
       `${paint(colour, `${mark} ${result.object}`)}: ${planned}${adoption}`,
       `    ${paint('dim', result.resource)}`,
       ...details(result, true),
+      ...rehearsalLines(result).map((line) => `    ${line}`),
       '',
     ];
   });
@@ -84,10 +88,10 @@ export async function printResults(
   results: ObjectResult[],
   tense: 'planned' | 'done',
   format?: 'json' | 'yaml',
-  outputs?: Outputs,
+  { outputs, unseen }: { outputs?: Outputs; unseen?: string[] } = {},
 ): Promise<void> {
-  if (format) await printData({ objects: results, outputs }, format);
-  else process.stdout.write(formatResults(results, tense) + formatOutputs(outputs));
+  if (format) await printData({ objects: results, outputs, unseen }, format);
+  else process.stdout.write(formatResults(results, tense) + formatOutputs(outputs) + formatUnseen(unseen));
   for (const { object, place, error } of results) {
     if (!error) continue;
     for (const line of error.split('\n'))
@@ -106,6 +110,6 @@ export async function printApplied(
   try {
     if (!results.some(({ error }) => error)) outputs = await connection.outputs?.();
   } finally {
-    await printResults(results, 'done', format, outputs);
+    await printResults(results, 'done', format, { outputs });
   }
 }

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError } from '../../api/api-error.ts';
 import { parseReply } from '../../api/http-transport.ts';
 import { type HttpRequest, toHttpRequest } from '../../api/to-http-request.ts';
@@ -10,6 +11,7 @@ const DEFAULT_RATE = 20;
 /** These have the smallest default quotas. */
 const RATES: Record<string, number> = { cloudbilling: 5, cloudkms: 5, cloudresourcemanager: 5 };
 const RESENDS = 8;
+const REREADS = 2;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 300_000;
 
@@ -28,7 +30,7 @@ function parseRetryAfter(header: string | null): number {
 const isRateLimit = ({ reason }: ApiError): boolean => /^(user)?rateLimitExceeded$/i.test(reason ?? '');
 
 /**
- * Calls Google over REST. A request is sent again only if Google turned it away unread, over its token or its rate.
+ * Calls Google over REST. A write is sent again only if Google turned it away unread, over its token or its rate.
  * After any other failure a write may have happened, so the error goes to the engine, which looks before it writes.
  */
 export function googleTransport(fetch: Fetch, credentials: GoogleCredentials, rate?: number): Transport {
@@ -59,20 +61,22 @@ export function googleTransport(fetch: Fetch, credentials: GoogleCredentials, ra
     for (let resends = 0; ; resends++) {
       await budget.take();
       const headers = await credentials.headers();
-      const { status, text, retryAfterMs } = await send(origin, request, headers);
+      let [status, retryAfterMs] = [0, Number.NaN];
       try {
-        return parseReply(origin, status, text);
+        const reply = await send(origin, request, headers);
+        ({ status, retryAfterMs } = reply);
+        return parseReply(origin, status, reply.text);
       } catch (error) {
-        const refusal = ApiError.from(error);
-        const limited = status === 429 || isRateLimit(refusal);
-        const backOffMs = limited ? FIRST_PAUSE_MS * 2 ** resends : 0;
-        const pauseMs = Number.isNaN(retryAfterMs) ? backOffMs : retryAfterMs;
-        budget.pause(Math.min(pauseMs, LONGEST_PAUSE_MS));
-        if (status === 401 && !refreshed) {
+        if (!(error instanceof ApiError)) throw error;
+        const limited = status === 429 || isRateLimit(error);
+        const backOffMs = FIRST_PAUSE_MS * 2 ** resends;
+        budget.pause(Math.min(Number.isNaN(retryAfterMs) ? (limited ? backOffMs : 0) : retryAfterMs, LONGEST_PAUSE_MS));
+        if (error.code === 'UNAUTHENTICATED' && !refreshed) {
           refreshed = true;
           credentials.discard(headers);
-        } else if (!limited) throw error;
-        else if (resends >= RESENDS) throw new ApiError('RESOURCE_EXHAUSTED', refusal.message);
+        } else if (limited && resends >= RESENDS) throw new ApiError('RESOURCE_EXHAUSTED', error.message);
+        else if (request.verb === 'GET' && error.code === 'UNAVAILABLE' && resends < REREADS) await sleep(backOffMs);
+        else if (!limited) throw error;
       }
     }
   });

@@ -37,8 +37,8 @@ const isNumber = (text: string): boolean => /^\d+$/.test(text);
 const numberFor = (id: string): string => String(1e11 + (Number.parseInt(digest(id).slice(0, 12), 16) % 9e11));
 
 /** Returns the function that gives each call its view of the world's projects. */
-export function projectDirectory(world: World): (store: Store) => Projects {
-  const listed = (world.projects ?? [DEMO_PROJECT]).map(({ id, number }) => ({ id, number: number ?? numberFor(id) }));
+export function projectDirectory(world: World, known: ProjectIdentity[] = [DEMO_PROJECT]): (store: Store) => Projects {
+  const listed = (world.projects ?? known).map(({ id, number }) => ({ id, number: number ?? numberFor(id) }));
   const byEitherName = (project: ProjectIdentity): [string, ProjectIdentity][] => [
     [project.id, project],
     [project.number, project],

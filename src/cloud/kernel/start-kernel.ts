@@ -7,7 +7,7 @@ import type { Context } from './context.ts';
 import { dispatcher } from './dispatch.ts';
 import { callWithFaults, drawFault, liveCallFaults } from './faults/call-faults.ts';
 import { injectedFaults } from './faults/fault.ts';
-import { projectDirectory } from './projects.ts';
+import { type ProjectIdentity, projectDirectory } from './projects.ts';
 import { startScheduler } from './scheduler.ts';
 import type { CloudAccess } from './service.ts';
 import { type ServiceCatalog, storedHosts } from './service-catalog.ts';
@@ -24,6 +24,8 @@ export interface CloudOptions {
   config?: WorldConfig;
   /** False uses `config` for this run alone. */
   keepConfig?: boolean;
+  /** Fixes some projects' numbers, in a world where every project exists. */
+  projectNumbers?: ProjectIdentity[];
   /** Hears of faults in Slipway itself. */
   onFault?: (fault: unknown) => void;
 }
@@ -41,7 +43,7 @@ const worldConfigs = defineCollection<WorldConfig>({ id: 'kernel/world', noun: '
 export function startKernel(
   database: Database,
   services: ServiceCatalog,
-  { pace = 'instant', config, keepConfig = true, onFault = () => {} }: CloudOptions,
+  { pace = 'instant', config, keepConfig = true, projectNumbers, onFault = () => {} }: CloudOptions,
 ): Cloud {
   const listeners = new Set<(changes: Change[]) => void>();
   let revision = 0;
@@ -74,7 +76,7 @@ export function startKernel(
   );
   const clock = startClock(pace, mark);
   let world = buildWorld(config ?? storedConfig ?? {});
-  let projectsIn = projectDirectory(world);
+  let projectsIn = projectDirectory(world, projectNumbers);
 
   function runAt<T>(now: number, work: (cloud: Context) => T): T {
     return commits.run((store) => {
@@ -106,7 +108,7 @@ export function startKernel(
       return [store.get(clockMarks, ''), store.get(worldConfigs, '')] as const;
     });
     world = buildWorld(nextConfig ?? {});
-    projectsIn = projectDirectory(world);
+    projectsIn = projectDirectory(world, projectNumbers);
     clock.set(nextMark?.time ?? Date.now());
     hostsStored = 0;
     scheduler.expect(Number.NEGATIVE_INFINITY);

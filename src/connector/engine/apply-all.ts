@@ -9,6 +9,7 @@ import { leftTheFiles } from './plan-all.ts';
 import { beyondReview } from './review.ts';
 import { blockedBy, type ObjectResult, type Run } from './run.ts';
 import { step } from './step.ts';
+import { describeCall } from './turn.ts';
 
 /** Brings every object's resource in line, dependencies first. A failure stops only what depends on it. */
 export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }, run: Run): Promise<ObjectResult[]> {
@@ -52,8 +53,9 @@ export async function applyOne(object: Linked, before: ObjectResult[], run: Run)
     run.reviewed && !(reviewed?.action === 'create' && before.some(({ action }) => action === 'create'));
   const error = await run.settle(object, async () => {
     const turn = await step(object, memory, session, heldToReview ? (plan) => beyondReview(plan, reviewed) : undefined);
+    if (turn.tried) run.onWrite?.(object.key, describeCall(turn.tried));
     // From its first write on, even one whose reply was lost, the differences are of its own making.
-    if (turn.wrote || (turn.plan?.next && turn.outcome.type === 'retry')) heldToReview = false;
+    if (turn.wrote || (turn.tried && turn.outcome.type === 'retry')) heldToReview = false;
     const owesMore = (turn.memory.followUps?.length ?? 0) > (memory.followUps?.length ?? 0);
     memory = turn.memory;
     if (!unadopted) inventory.set(object.key, toEntry(object, memory));

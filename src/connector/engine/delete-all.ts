@@ -5,6 +5,7 @@ import { reversed, walkGraph } from './graph.ts';
 import type { Memory } from './memory.ts';
 import { chooseForDeletion, deletionNotes, refuseProtected, stillInUse } from './plan-all.ts';
 import { blockedBy, type ObjectResult, type Run } from './run.ts';
+import { describeCall } from './turn.ts';
 
 /** Deletes every object's resource, and with `prune` those that have left the files. */
 export async function deleteAll(objects: Linked[], { prune }: { prune?: boolean }, run: Run): Promise<ObjectResult[]> {
@@ -39,6 +40,7 @@ async function deleteOne(resource: Departed, before: ObjectResult[], run: Run): 
   const error = await run.settle(resource, async () => {
     const turn = await deleteStep(resource, memory, run.session);
     memory = turn.memory;
+    if (turn.tried) run.onWrite?.(resource.key, describeCall(turn.tried));
     remains = Boolean(turn.live) || isAbandoned(resource);
     existed ||= remains;
     return turn.outcome;

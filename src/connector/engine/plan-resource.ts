@@ -103,7 +103,8 @@ function planUpdate(
   plan.refusals.push(...due.flatMap(([update, context]) => update.refuse?.(context) ?? []));
   plan.notes.push(...new Set(due.flatMap(([update, context]) => update.note?.(context) ?? [])));
   const [update, context] = due[0]!;
-  return plan.refusals.length ? plan : { ...plan, next: update.call(context) };
+  const changes = [...(update === relabel && relabelled.length ? ['metadata.labels'] : []), ...context.specPaths];
+  return plan.refusals.length ? plan : { ...plan, next: { ...update.call(context), changes } };
 }
 
 export function showValue(value: unknown): string {

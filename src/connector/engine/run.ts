@@ -8,6 +8,15 @@ import type { Inventory } from './inventory.ts';
 import { type Outcome, outcomeOf, pollDelay } from './outcome.ts';
 import { openSession, type Session } from './session.ts';
 
+/** What becomes of a cluster's or a pool's nodes. Those that exist are given by name. */
+export interface NodeChanges {
+  recreated: string[];
+  /** Where they stand. */
+  upgraded: string[];
+  removed: string[];
+  added: number;
+}
+
 /** What happened to one object, or in a plan what would. */
 export interface ObjectResult {
   /** Such as `KMSKeyRing/my-ring`. */
@@ -18,6 +27,9 @@ export interface ObjectResult {
   adopts?: boolean;
   changes?: Change[];
   notes?: string[];
+  /** From a rehearsal: the calls that were made, in order. */
+  steps?: string[];
+  nodes?: NodeChanges;
   error?: string;
   /** The `file:line` of an object that failed. */
   place?: string;
@@ -39,10 +51,12 @@ export interface RunOptions {
   reviewed?: ReadonlyMap<string, ObjectResult>;
   /** Hears of each resource that a plan finds. */
   onFound?: (resource: Managed, live: JsonObject) => void;
+  /** Hears of each write that is tried for an object. */
+  onWrite?: (key: string, call: string) => void;
 }
 
 /** The command line's host for the engine: it steps many objects at once, each until it settles. */
-export interface Run extends Pick<RunOptions, 'reviewed' | 'onFound'> {
+export interface Run extends Pick<RunOptions, 'reviewed' | 'onFound' | 'onWrite'> {
   session: Session;
   inventory: Inventory;
   /** Repeats a step, with back-off, until it is `done` or `terminal`. Gives the failure's message, if it failed. */

@@ -18,6 +18,8 @@ export interface Turn {
   /** What was read and planned, if the step got so far. */
   live?: JsonObject;
   plan?: ResourcePlan;
+  /** The write that was tried, whatever came of it. */
+  tried?: Call;
   /** The API accepted a write. */
   wrote?: true;
   /** The API's own, from an operation. */
@@ -100,10 +102,17 @@ export async function makeCall(
   }
 
   await session.beforeWrite?.(memory);
+  turn.tried = call;
   const reply = await callMethod(session.transport, call.method, call.request);
   memory.made = [...made, digest];
   turn.wrote = true;
   const state = shapeOf(call.method)?.read(reply);
   if (state) memory.operation = { method: call.method, name: state.name, started: true };
   return (state && follow(state, turn)) ?? { type: 'wait', message: 'reading it back', afterMs: 0 };
+}
+
+/** A call in a few words, with none of its values. */
+export function describeCall({ method, changes = [] }: Call): string {
+  const name = method.replace(/^.*\/(\w+\.(?=\w+$))/, method.startsWith('compute.') ? '$1' : '');
+  return changes.length ? `${name}, for ${changes.join(', ')}` : name;
 }

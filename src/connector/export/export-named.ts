@@ -1,15 +1,13 @@
 import { parentName } from '../../api/resource-name.ts';
-import { apiInfo, findMethod, listApis } from '../../api/schema.ts';
+import { listApis } from '../../api/schema.ts';
 import type { Transport } from '../../api/transport.ts';
 import { formatName, type Identity, isProjectNumber, parseName } from '../kinds/identity.ts';
 import { importIdForms, type Place, parseImportId, parseLink } from '../kinds/import-id.ts';
-import type { Found, Kind } from '../kinds/kind.ts';
+import { type Found, hostOf, type Kind } from '../kinds/kind.ts';
 import { kindNames, loadKinds } from '../kinds/registry.ts';
 import { type Export, neighboursAmong } from './export-project.ts';
 import { parentKindOf, readResource } from './find-resources.ts';
 import { toManifests } from './to-manifests.ts';
-
-const serviceOf = (kind: Kind): string => apiInfo(findMethod(kind.get).schema.id).service;
 
 /** What an id may mean. A name alone can be either of two APIs', where a URL says which. */
 function readings(id: string, kinds: Kind[], only: Kind | undefined, place: Place): [Kind, Identity][] {
@@ -17,7 +15,7 @@ function readings(id: string, kinds: Kind[], only: Kind | undefined, place: Plac
   const service = listApis().find((api) => words.includes(api.service))?.service;
   const found = (only ? [only] : kinds).flatMap((kind): [Kind, Identity][] => {
     const identity = only ? parseImportId(kind.name, id, place) : parseLink(kind.name, id);
-    return identity && serviceOf(kind) === (service ?? serviceOf(kind)) ? [[kind, identity]] : [];
+    return identity && hostOf(kind) === (service ?? hostOf(kind)) ? [[kind, identity]] : [];
   });
   if (found.length) return found;
   throw new Error(

@@ -1,5 +1,6 @@
 import type { ApiError } from '../../api/api-error.ts';
 import type { JsonObject } from '../../api/json.ts';
+import { apiInfo, findMethod } from '../../api/schema.ts';
 import type { MethodId, RequestOf, ResponseOf, Transport } from '../../api/transport.ts';
 import type { FieldTable } from './field-rule.ts';
 import type { Identity, NamePattern } from './identity.ts';
@@ -10,6 +11,8 @@ export interface Call {
   request: object;
   /** Which of the kind's `followUps` it makes necessary. They are remembered before it is made. */
   followUps?: string[];
+  /** The paths in the manifest that it brings in line, which the engine fills in. */
+  changes?: string[];
 }
 
 export function call<M extends MethodId>(method: M, request: RequestOf<M>, followUps?: string[]): Call {
@@ -140,3 +143,6 @@ export function defineKind<Get extends MethodId>(kind: Kind<ResponseOf<Get> & Js
 export function topLevelMask(paths: string[]): string {
   return [...new Set(paths.map((path) => path.split('.')[0]))].join(',');
 }
+
+/** The first label of the host name of a kind's API. */
+export const hostOf = (kind: Kind): string => apiInfo(findMethod(kind.get).schema.id).service;

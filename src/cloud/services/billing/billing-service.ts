@@ -13,7 +13,7 @@ const api = 'cloudbilling.v1';
 const accountKey = (name: string): string => `billing-account:${name}`;
 
 /** By project id, for the projects that have an account. */
-const links = defineCollection<ProjectBillingInfo>({
+export const links = defineCollection<ProjectBillingInfo>({
   id: 'billing/links',
   noun: 'billing info',
   uses: ({ billingAccountName = '' }) => [accountKey(billingAccountName)],

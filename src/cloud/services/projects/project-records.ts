@@ -24,7 +24,7 @@ const RESTORABLE_MS = 30 * 86_400_000;
 /** The creation time of the projects that were always there. */
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
-const records = defineCollection<ProjectRecord>({
+export const records = defineCollection<ProjectRecord>({
   id: 'projects/projects',
   noun: 'project',
   dueAt: ({ deleteTime, purged }) => (deleteTime && !purged ? Date.parse(deleteTime) + RESTORABLE_MS : undefined),

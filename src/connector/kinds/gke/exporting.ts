@@ -46,7 +46,8 @@ export const poolExporting: Exporting<CountedPool & JsonObject> = {
     return cluster?.autopilot?.enabled || live.autoscaling?.autoprovisioned ? 'GKE' : undefined;
   },
   adjust({ name, spec, live, neighbours }) {
-    const { ipAllocationPolicy: policy, networkConfig }: Cluster = neighbours('ContainerCluster', parentName(name)) ?? {};
+    const { ipAllocationPolicy: policy, networkConfig }: Cluster =
+      neighbours('ContainerCluster', parentName(name)) ?? {};
     const { podRange, enablePrivateNodes = false } = live.networkConfig ?? {};
     if (podRange === policy?.clusterSecondaryRangeName)
       drop(spec, 'networkConfig.podRange', 'networkConfig.podIpv4CidrBlock');

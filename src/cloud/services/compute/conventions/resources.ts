@@ -47,6 +47,11 @@ export function settle(cloud: Context, project: string): void {
   for (const kind of DEFAULT_KINDS) for (const resource of parts[kind.type]!) save(cloud, kind, resource);
 }
 
+/** For a project whose networks are all about to be stored, so that it has no others. */
+export function startWithoutDefaults(cloud: Context, project: string): void {
+  cloud.store.put(settledProjects, project, true);
+}
+
 /** The resource at a path or link, which may end in its numeric id. */
 export function find<T>(cloud: Context, kind: Kind<T>, link: string): Stored<T> | undefined {
   const path = pathOf(link);

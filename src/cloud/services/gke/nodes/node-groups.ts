@@ -37,11 +37,17 @@ export const nodesIn = (cloud: Context, pool: StoredPool, group: NodeGroup): Nod
   nodesOf(cloud, fleetGroupOf(pool)).filter((node) => groupOf(pool, node) === group);
 
 /** Fails on a stockout, or when the subnetwork or the pod range is full. */
-export function addNode(cloud: Context, pool: StoredPool, group: NodeGroup, state: Node['state']): Node {
+export function addNode(
+  cloud: Context,
+  pool: StoredPool,
+  group: NodeGroup,
+  state: Node['state'],
+  named?: string,
+): Node {
   if (!hasRoom(cloud, group.zone)) throw stockout(group.zone);
   const template = templateFor(pool, group);
   const serial = (Number.parseInt(group.baseName.slice(-8), 16) + group.nodesMade * SUFFIX_STEP) % SUFFIXES;
-  const id = `${group.baseName}-${serial.toString(36).padStart(4, '0')}`;
+  const id = named ?? `${group.baseName}-${serial.toString(36).padStart(4, '0')}`;
   const node: Node = {
     cluster: keyOf(clusters, clusterOfPool(cloud, pool).name),
     group: fleetGroupOf(pool),

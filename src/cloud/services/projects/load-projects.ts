@@ -1,0 +1,31 @@
+import { shortName } from '../../../api/resource-name.ts';
+import type { Survey } from '../../kernel/survey.ts';
+import { links } from '../billing/billing-service.ts';
+import { type ProjectRecord, records } from './project-records.ts';
+
+async function loadProject(survey: Survey, id: string): Promise<void> {
+  const name = `projects/${id}`;
+  const found = await survey.read(`the project ${id}`, 'cloudresourcemanager.v3/Projects.GetProject', { name });
+  const managed = survey.isManaged(name);
+  if (!found) {
+    // Every project exists in the copy until it is marked otherwise.
+    if (managed) survey.store(name, (cloud) => cloud.store.put(records, id, { name, projectId: id, purged: true }));
+    return;
+  }
+  const project = found as ProjectRecord;
+  const { projectId } = project;
+  survey.numbers.push({ id: projectId, number: shortName(project.name) });
+  const billing = managed
+    ? await survey.read(`the billing account of ${id}`, 'cloudbilling.v1/CloudBilling.GetProjectBillingInfo', { name })
+    : undefined;
+  survey.store(name, (cloud) => {
+    cloud.store.put(records, projectId, { ...project, created: true });
+    cloud.projects.setDeleted(projectId, project.state !== 'ACTIVE');
+    if (billing?.billingAccountName) cloud.store.put(links, projectId, billing);
+  });
+}
+
+/** Reads every project that anything wanted is in, so that the copy knows it by its number too. */
+export async function loadProjects(survey: Survey): Promise<void> {
+  await Promise.all(survey.projects().map((id) => loadProject(survey, id)));
+}
