@@ -55,7 +55,7 @@ export function testConnector(cloud: Transport, intercept: Intercept = (_method,
   const writes: string[] = [];
   const transport = toTransport((method, request) => {
     const name = method.split('.').at(-1)!;
-    if (!/^(Get|List|Wait)/.test(name)) writes.push(name);
+    if (!/^(Get|List|AggregatedList|Query|Wait)/.test(name)) writes.push(name);
     return intercept(name, request, () => callMethod(cloud, method, request));
   });
 
@@ -74,6 +74,10 @@ export function testConnector(cloud: Transport, intercept: Intercept = (_method,
     writes,
     plan: async (...input: Input) => (await open(...input)).plan(),
     planDeletion: async (...input: Input) => (await open(...input)).planDeletion(),
+    async rehearse(...input: Input) {
+      const connection = await open(...input);
+      return connection.rehearse(await (input[1]?.delete ? connection.planDeletion() : connection.plan()));
+    },
     apply: async (...input: Input) => (await open(...input)).apply(),
     delete: async (...input: Input) => (await open(...input)).delete(),
     get: async (...input: Input) => (await open(...input)).get(),

@@ -86,7 +86,9 @@ export async function runSurvey(
       const names = (hosts.length ? hosts : [...wanted.keys()]).flatMap((host) => survey.wanted(host));
       return [...new Set(names.map(projectOf))].filter(Boolean);
     },
-    want: (host, name) => void (name && wanted.set(host, (wanted.get(host) ?? new Set<string>()).add(name))),
+    want(host, name) {
+      if (name) wanted.set(host, (wanted.get(host) ?? new Set<string>()).add(name));
+    },
     read: (what: string, method: string, request: object) => attempt(what, () => call(method, request)) as never,
     pages(what: string, method: string, request: object) {
       const key = JSON.stringify([method, request]);

@@ -103,7 +103,10 @@ async function loadProject(survey: Survey, project: string): Promise<void> {
   const plurals = new Set([...wanted].map((name) => name.split('/').at(-2)));
   const any = (...sorts: kinds.Kind<object>[]): boolean => sorts.some(({ plural }) => plurals.has(plural));
   const needed = [
-    ...[kinds.networks, kinds.subnetworks, kinds.addresses, kinds.instances],
+    kinds.networks,
+    kinds.subnetworks,
+    kinds.addresses,
+    kinds.instances,
     ...(any(kinds.instances, kinds.disks, kinds.templates) ? [kinds.disks, kinds.templates, kinds.images] : []),
     ...(any(kinds.networks) ? [kinds.firewalls, kinds.routers] : []),
   ] as kinds.Kind<object>[];
