@@ -261,6 +261,7 @@ test.each([
   [only({ b: { type: 'gcp:storage:Bucket' } }), ':3: resources.b.type gcp:storage:Bucket is not supported'],
   [only({ store: cluster({}, { provider: 'x' }) }), 'resources.store.options.provider is not supported'],
   [{ runtime: 'nodejs' }, ':1: runtime is nodejs'],
+  [{ name: 'my shop' }, ':1: name must be'],
   [{ components: {} }, ':1: components is not supported'],
   [{ variables: { a: '${b}', b: '${a}' } }, 'is in a circle: a -> b -> a'],
   [{ variables: { a: '${oops' } }, 'opens no reference'],

@@ -18,14 +18,15 @@ export interface SlipwayOptions {
 }
 
 /** For the constructor of a `@google-cloud/*` client, which then speaks REST to this cloud and seeks no credentials. */
-export interface ClientOptions {
+// An interface would not fit the index signature in Google's own type.
+export type ClientOptions = {
   apiEndpoint: string;
   port: number;
   protocol: 'http';
   fallback: true;
   apiKey: string;
   projectId: string;
-}
+};
 
 export interface Slipway extends Controls {
   /** Such as `http://127.0.0.1:40123`, for REST and gRPC. */

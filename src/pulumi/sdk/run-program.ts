@@ -123,7 +123,8 @@ export async function runProgram(program: () => unknown, settings: ProgramSettin
   });
 
   const outputs = await Promise.race([finished, calls.failure]);
-  if (!resources.length)
+  // The one call that every run makes is for the stack itself.
+  if (calls.count() === 1)
     throw new Error(
       'The program made no resource. A module runs only when it is first imported: call vi.resetModules() between runs',
     );

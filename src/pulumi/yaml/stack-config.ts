@@ -49,6 +49,7 @@ export async function readStackConfig(
   const { stack = DEFAULT_STACK, set = new Map<string, string>() } = options;
   const report = reportTo(program, problems);
   const project = asText(getPath(program.value, 'name')) ?? 'project';
+  if (!/^[\w.-]{1,100}$/.test(project)) report(['name'], 'must be at most 100 letters, digits, "-", "_" and "."');
   const ownName = (key: string): string => (key.startsWith(`${project}:`) ? key.slice(project.length + 1) : key);
 
   const settings = new Map<string, Setting>();

@@ -36,7 +36,12 @@ test('a cluster has every output, and its secret ones are secrets', async () => 
     () => {
       const cluster = store({ labels: { team: 'retail' } });
       const { clusterCaCertificate, effectiveLabels, pulumiLabels, endpoint } = cluster;
-      return { cluster, secret: [clusterCaCertificate, effectiveLabels, pulumiLabels, endpoint].map(pulumi.isSecret) };
+      return {
+        cluster,
+        secret: [clusterCaCertificate, effectiveLabels, pulumiLabels, endpoint].map((output) =>
+          pulumi.isSecret(output as pulumi.Output<unknown>),
+        ),
+      };
     },
     { config: { 'gcp:defaultLabels': { owner: 'platform' } } },
   );
