@@ -1,7 +1,7 @@
 import type { Context } from '../kernel/context.ts';
 import { type Operation, operationKey, operations } from '../kernel/operations/operation.ts';
 import { type Collection, defineCollection } from '../kernel/store/collection.ts';
-import { type MaintenanceSchedule, nextAllowed } from './maintenance.ts';
+import { isAllowed, type MaintenanceSchedule, nextAllowed } from './maintenance.ts';
 
 /** How long a cluster is left alone after its settings change, or after an automatic upgrade of it fails. */
 const GRACE_MS = 86_400_000;
@@ -30,9 +30,11 @@ interface Booking {
 
 /** A cluster is looked at only when something can have changed, so idle time costs nothing. The id is stored. */
 export function defineAutoUpgrades(id: string, driver: AutoUpgradeDriver): BookUpgrade {
-  function book(cloud: Context, cluster: string, from: number, started?: string): void {
+  function book(cloud: Context, cluster: string, from: number): void {
     const times = driver.pending(cloud, cluster).flatMap(({ schedule }) => nextAllowed(schedule, from)?.start ?? []);
-    if (times.length) cloud.store.put(bookings, cluster, { at: Math.min(...times), started });
+    // Work in hand may change what is needed.
+    if (driver.running(cloud, cluster).length) times.push(from);
+    if (times.length) cloud.store.put(bookings, cluster, { at: Math.min(...times) });
     else cloud.store.delete(bookings, cluster);
   }
 
@@ -47,10 +49,11 @@ export function defineAutoUpgrades(id: string, driver: AutoUpgradeDriver): BookU
     onDue(cloud, { started }, cluster) {
       const [running] = driver.running(cloud, cluster);
       if (running) return cloud.store.put(bookings, cluster, { at: lookAgainAt(cloud, running), started });
-      if (started && cloud.store.get(operations, started)?.error) return book(cloud, cluster, cloud.now + GRACE_MS);
+      const last = started ? cloud.store.get(operations, started) : undefined;
+      if (last?.error && !last.details.paused) return book(cloud, cluster, cloud.now + GRACE_MS);
       const due = driver
         .pending(cloud, cluster)
-        .find(({ schedule }) => nextAllowed(schedule, cloud.now)?.start === cloud.now);
+        .find(({ schedule }) => isAllowed(schedule, cloud.now));
       if (!due) return book(cloud, cluster, cloud.now);
       const operation = due.start();
       cloud.store.put(bookings, cluster, {

@@ -203,6 +203,11 @@ export function setNodeGroupTarget(cloud: Context, group: string, targetSize: nu
   save(cloud, managers, manager);
 }
 
+export function setNodeStatus(cloud: Context, path: string, status: string): void {
+  const instance = find(cloud, instances, path);
+  if (instance) save(cloud, instances, { ...instance, status });
+}
+
 export function setNodeTags(cloud: Context, path: string, items: string[]): void {
   const instance = find(cloud, instances, path);
   if (instance && !sameJson(instance.tags?.items, items))

@@ -1,8 +1,11 @@
 import type { ClusterUpdate, Operation } from '../../../api/generated/container.v1beta1.ts';
-import { locationOf } from '../../../api/resource-name.ts';
+import { locationOf, parentName } from '../../../api/resource-name.ts';
+import type { KeyPair } from '../../fleet/certificates.ts';
 import type { Context } from '../../kernel/context.ts';
 import { scanUnder } from '../../kernel/methods/list-page.ts';
 import { defineService, type Handler } from '../../kernel/service.ts';
+import { deadNode, reconsiderRepairs } from './automatic/auto-repair.ts';
+import { bookUpgrade, publishRelease } from './automatic/auto-upgrade.ts';
 import { isZone } from '../compute/for-clusters.ts';
 import { serverConfig, usableSubnetworks } from './catalogue-methods.ts';
 import {
@@ -21,6 +24,7 @@ import { changeCluster, updateCluster } from './clusters/update-cluster.ts';
 import { viewCluster } from './clusters/view-cluster.ts';
 import { allLocations, checkLocation } from './locations.ts';
 import { type Addressed, clusterName, locationName, operationName, poolName } from './names.ts';
+import { zoneStockout } from './nodes/zone-capacity.ts';
 import { shortfalls } from './nodes/fill-pool.ts';
 import { operationsIn, requireGkeOperation, viewOperation } from './operations.ts';
 import { createPool } from './pools/create-pool.ts';
@@ -38,16 +42,30 @@ import { viewPool } from './pools/view-pool.ts';
 import { clusters, poolsOf, requireCluster, requirePool, type StoredCluster, type StoredPool } from './stored.ts';
 import { clusterUpgradeInfo, poolUpgradeInfo } from './upgrade-info.ts';
 
+/** After a call that changed a cluster or one of its pools, GKE looks again at what it should do by itself. */
+function attended<Response>(cloud: Context, cluster: string, response: Response): Response {
+  if (!cloud.store.hasWrites) return response;
+  bookUpgrade(cloud, cluster, 'after-grace');
+  reconsiderRepairs(cloud, cluster);
+  return response;
+}
+
 function onCluster<Request extends Addressed, Response>(
   handle: (cloud: Context, stored: StoredCluster, request: Request) => Response,
 ): Handler<Request, Response> {
-  return (cloud, request) => handle(cloud, requireCluster(cloud, clusterName(request)), request);
+  return (cloud, request) => {
+    const stored = requireCluster(cloud, clusterName(request));
+    return attended(cloud, stored.name, handle(cloud, stored, request));
+  };
 }
 
 function onPool<Request extends Addressed, Response>(
   handle: (cloud: Context, pool: StoredPool, request: Request) => Response,
 ): Handler<Request, Response> {
-  return (cloud, request) => handle(cloud, requirePool(cloud, poolName(request)), request);
+  return (cloud, request) => {
+    const pool = requirePool(cloud, poolName(request));
+    return attended(cloud, parentName(pool.name), handle(cloud, pool, request));
+  };
 }
 
 /** A method that is another spelling of one field of `UpdateCluster`. */
@@ -71,13 +89,19 @@ export const gkeService = defineService({
     for (const [name, { zones }] of cloud.store.scan(shortfalls, ''))
       cloud.store.put(shortfalls, name, { zones, retryAt: cloud.now });
   },
+  outages: { MACHINE: deadNode, STOCKOUT: zoneStockout },
+  releases: { product: 'gke', publish: publishRelease },
   handlers: {
     'ClusterManager.ListClusters'(cloud, request) {
       const found = scanUnder(cloud, clusters, `${listedLocation(request)}/clusters/`)('');
       return { clusters: Array.from(found, ([, stored]) => viewCluster(cloud, stored)) };
     },
     'ClusterManager.GetCluster': onCluster(viewCluster),
-    'ClusterManager.CreateCluster': createCluster,
+    'ClusterManager.CreateCluster': {
+      ...createCluster,
+      handle: (cloud, request, certificate: KeyPair | undefined) =>
+        attended(cloud, `${locationName(request)}/clusters/${request.cluster?.name}`, createCluster.handle(cloud, request, certificate)),
+    },
     'ClusterManager.DeleteCluster': onCluster(deleteCluster),
     'ClusterManager.UpdateCluster': asUpdate(({ update = {} }) => update),
     'ClusterManager.UpdateMaster': asUpdate(({ masterVersion }) => ({ desiredMasterVersion: masterVersion })),

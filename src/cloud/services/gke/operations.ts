@@ -1,5 +1,5 @@
 import { ApiError } from '../../../api/api-error.ts';
-import type { Operation as View, Operation_Type, StatusCondition } from '../../../api/generated/container.v1beta1.ts';
+import type { MaintenanceExclusionOptions_Scope, Operation as View, Operation_Type, StatusCondition } from '../../../api/generated/container.v1beta1.ts';
 import { locationOf, shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
@@ -10,6 +10,7 @@ import {
   type OperationPlan,
   operations,
   runningOperations,
+  saveOperation,
   startOperation,
 } from '../../kernel/operations/operation.ts';
 import { linkTo } from './names.ts';
@@ -24,6 +25,11 @@ export type Details = {
   metrics?: Record<string, number>;
   /** For a change of version. */
   versions?: { initialVersion: string; targetVersion: string };
+  /** GKE started it, and for a pool, the exclusions that pause it. */
+  automatic?: boolean;
+  stoppedBy?: MaintenanceExclusionOptions_Scope[];
+  /** It ended because its maintenance window did. */
+  paused?: boolean;
 };
 
 export const detailsOf = (operation: Operation): Details => operation.details;
@@ -38,9 +44,12 @@ function excludes(running: Operation, verb: Operation_Type, target: string): boo
   return related && (!verbs.includes('SET_NODE_POOL_MANAGEMENT') || verbs.some((one) => /^(CREATE|DELETE)_/.test(one)));
 }
 
+/** The unfinished operations on a cluster and its pools. */
+export const operationsOn = (cloud: Context, cluster: string): Operation[] => runningOperations(cloud, SERVICE, anyOn(cluster));
+
 /** Work on a cluster excludes all other work on it and its pools. Different pools work in parallel. */
 export function refuseIfIncompatible(cloud: Context, verb: Operation_Type, target: string): void {
-  const running = runningOperations(cloud, SERVICE, anyOn(clusterOf(target)));
+  const running = operationsOn(cloud, clusterOf(target));
   const rival = running.find((operation) => excludes(operation, verb, target));
   if (rival) {
     const details = [
@@ -102,6 +111,14 @@ export function startGkeOperation(
 export function requireGkeOperation(cloud: Context, name: string): Operation {
   const operation = cloud.store.get(operations, operationKey(SERVICE, name));
   if (!operation) throw notFound(name);
+  return operation;
+}
+
+/** Records that GKE itself started an operation, and gives it as it is stored. */
+export function markAutomatic(cloud: Context, target: string, { name }: View): Operation {
+  const operation = requireGkeOperation(cloud, `${target.split('/', 4).join('/')}/operations/${name}`);
+  detailsOf(operation).automatic = true;
+  saveOperation(cloud, operation);
   return operation;
 }
 

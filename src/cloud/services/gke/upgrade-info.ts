@@ -6,7 +6,7 @@ import type {
 } from '../../../api/generated/container.v1beta1.ts';
 import { parentName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
-import { nextAllowed } from '../../fleet/maintenance.ts';
+import { isAllowed } from '../../fleet/maintenance.ts';
 import { compareVersions, minorOf } from '../../fleet/versions.ts';
 import type { Context } from '../../kernel/context.ts';
 import { maintenanceSchedule } from './clusters/maintenance-policy.ts';
@@ -18,13 +18,13 @@ import { channelOf, offerOf } from './versions.ts';
 function historyOf(cloud: Context, cluster: string, target: string): UpgradeDetails[] {
   return operationsIn(cloud, parentName(cluster)).flatMap((operation) => {
     const { createTime, endTime, error } = operation;
-    const { versions } = detailsOf(operation);
+    const { versions, automatic } = detailsOf(operation);
     if (operation.target !== target || !versions) return [];
     const failure = error && (conditionOf(error).canonicalCode === 'CANCELLED' ? 'CANCELED' : 'FAILED');
     return {
       ...versions,
       state: endTime === undefined ? 'RUNNING' : (failure ?? 'SUCCEEDED'),
-      startType: 'MANUAL',
+      startType: automatic ? 'AUTOMATIC' : 'MANUAL',
       startTime: toTimestamp(createTime),
       endTime: endTime === undefined ? undefined : toTimestamp(endTime),
     };
@@ -39,7 +39,7 @@ function commonInfo(cloud: Context, stored: StoredCluster, target: string, halti
       ({ start, end }) => start <= cloud.now && cloud.now < end,
     );
   const pausedReason: NodePoolUpgradeInfo['pausedReason'] = [];
-  if (nextAllowed(maintenanceSchedule(maintenancePolicy, []), cloud.now)?.start !== cloud.now)
+  if (!isAllowed(maintenanceSchedule(maintenancePolicy, []), cloud.now))
     pausedReason.push('MAINTENANCE_WINDOW');
   if (isExcluded(halting)) pausedReason.push('MAINTENANCE_EXCLUSION_NO_UPGRADES');
   const status = pausedReason.length ? 'UPGRADE_PAUSED' : 'MINOR_UPGRADE_PAUSED';

@@ -1,11 +1,13 @@
+import { ApiError } from '../../../../api/api-error.ts';
 import type { Instance } from '../../../../api/generated/compute.beta.ts';
 import { shortName } from '../../../../api/resource-name.ts';
 import type { Context } from '../../../kernel/context.ts';
+import { isDown } from '../../../kernel/faults/fault.ts';
 import { findMachineShape } from '../catalogue/machine-types.ts';
 import { invalidValue } from '../conventions/errors.ts';
 import type { Stored } from '../conventions/identity.ts';
 import { disks, instances } from '../conventions/kinds.ts';
-import { linkTo, scopeOf } from '../conventions/links.ts';
+import { linkTo, placeOf, scopeOf } from '../conventions/links.ts';
 import { remove, save } from '../conventions/resources.ts';
 import { leaveAllGroups } from '../groups/members.ts';
 import { connectInterfaces, releaseInterfaces } from '../networking/interfaces.ts';
@@ -61,6 +63,7 @@ export function createInstance(cloud: Context, draft: Stored<Instance>, status: 
   const instance = completeSettings(cloud, draft);
   if (!draft.disks?.some(({ boot }) => boot))
     throw invalidValue('resource.disks', '', 'No boot disk is specified: an instance needs one.');
+  refuseInStockout(cloud, draft);
   instance.networkInterfaces = connectInterfaces(cloud, draft.selfLink, draft.networkInterfaces);
   instance.disks = attachDisks(cloud, draft, [], draft.disks);
   enterStatus(cloud, instance, status);
@@ -78,4 +81,10 @@ export function destroyInstance(cloud: Context, instance: Stored<Instance>): voi
     if (source && autoDelete && !diskUsers(cloud, source).length) remove(cloud, disks, source);
     else noteDetached(cloud, attached);
   }
+}
+
+function refuseInStockout(cloud: Context, { selfLink }: Stored<Instance>): void {
+  if (!isDown(cloud, 'STOCKOUT', placeOf(selfLink))) return;
+  const message = `The zone '${scopeOf(selfLink)}' does not have enough resources available to fulfill the request.`;
+  throw new ApiError('RESOURCE_EXHAUSTED', message, { reason: 'ZONE_RESOURCE_POOL_EXHAUSTED' });
 }

@@ -1,6 +1,7 @@
 import { shortName } from '../../../../api/resource-name.ts';
-import { type Node, nodesOf, removeNode, saveNode } from '../../../fleet/nodes.ts';
+import { type Node, nodeKey, nodesOf, removeNode, saveNode } from '../../../fleet/nodes.ts';
 import type { Context } from '../../../kernel/context.ts';
+import { endOutage } from '../../../kernel/faults/fault.ts';
 import { digest } from '../../../kernel/ids.ts';
 import { keyOf } from '../../../kernel/store/collection.ts';
 import { clusterOfPool, clusters, fleetGroupOf, type NodeGroup, savePool, type StoredPool } from '../stored.ts';
@@ -70,6 +71,7 @@ export function deleteNode(cloud: Context, pool: StoredPool, node: Node): void {
   const group = groupOf(pool, node);
   deleteInstance(cloud, pool, group, node);
   removeNode(cloud, node);
+  if (node.down) endOutage(cloud, 'MACHINE', nodeKey(node));
   group.size--;
   savePool(cloud, pool);
   if (group.zone in cloud.world.gke.zoneCapacity) announceRoom(cloud, group.zone);

@@ -2,18 +2,20 @@ import { ApiError } from '../../../../api/api-error.ts';
 import type { NodePool, NodePool_UpgradeSettings } from '../../../../api/generated/container.v1beta1.ts';
 import { durationSeconds } from '../../../../api/time.ts';
 import { type BlueGreenPlan, defineBlueGreen, startOfBlueGreen } from '../../../fleet/blue-green.ts';
+import { isAllowed } from '../../../fleet/maintenance.ts';
 import { moveNodes } from '../../../fleet/nodes.ts';
 import { defineRollout } from '../../../fleet/rollout.ts';
 import type { Context } from '../../../kernel/context.ts';
 import type { Operation } from '../../../kernel/operations/operation.ts';
 import { defineAction, type Step } from '../../../kernel/operations/step.ts';
+import { maintenanceSchedule } from '../clusters/maintenance-policy.ts';
 import { SECONDS } from '../durations.ts';
 import { fillPool } from '../nodes/fill-pool.ts';
 import { showGroup, showInPlaceChanges } from '../nodes/instances.ts';
 import { addGroup, addNode, deleteGroups, deleteNode, groupOf } from '../nodes/node-groups.ts';
 import { settledTemplate } from '../nodes/node-template.ts';
 import { detailsOf } from '../operations.ts';
-import { fleetGroupOf, type NodeTemplate, requirePool, savePool, sizeOf, type StoredPool } from '../stored.ts';
+import { clusterOfPool, fleetGroupOf, type NodeTemplate, requirePool, savePool, sizeOf, type StoredPool } from '../stored.ts';
 import { MAX_SOAK_SECONDS } from './pool-settings.ts';
 import { markRunning } from './pool-steps.ts';
 
@@ -36,11 +38,22 @@ function hold(_cloud: Context, _args: OfPool, operation: Operation): undefined {
   if (operation.cancelRequested) throw new ApiError('CANCELLED', 'Operation was aborted: the upgrade was cancelled.');
 }
 
+/** An automatic surge upgrade also stops when its allowed time does, and the next window takes it up again. */
+function holdSurge(cloud: Context, args: OfPool, operation: Operation): undefined {
+  hold(cloud, args, operation);
+  const details = detailsOf(operation);
+  if (!details.stoppedBy) return;
+  const { maintenancePolicy } = clusterOfPool(cloud, requirePool(cloud, args.pool)).settings;
+  if (isAllowed(maintenanceSchedule(maintenancePolicy, details.stoppedBy), cloud.now)) return;
+  details.paused = true;
+  throw new ApiError('CANCELLED', 'The upgrade was paused, as the time allowed for maintenance has ended.');
+}
+
 const blueSize = ({ groups }: StoredPool): number =>
   groups.reduce((sum, { green, size }) => sum + (green ? 0 : size), 0);
 
 const surge = defineRollout<OfPool>('gke/surge', {
-  hold,
+  hold: holdSurge,
   replace: {
     add(cloud, { pool: name }, old) {
       const pool = requirePool(cloud, name);
