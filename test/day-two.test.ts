@@ -16,7 +16,11 @@ test("the guide's commands print what it says", () => runGuide('docs/day-two-gui
 
 /** In hours from the start, which is a midnight. */
 const stories = fc.record({
-  window: fc.record({ start: fc.nat(23), length: fc.integer({ min: 6, max: 14 }), everyDays: fc.integer({ min: 1, max: 4 }) }),
+  window: fc.record({
+    start: fc.nat(23),
+    length: fc.integer({ min: 6, max: 14 }),
+    everyDays: fc.integer({ min: 1, max: 4 }),
+  }),
   exclusions: fc.array(fc.record({ start: fc.nat(400), length: fc.integer({ min: 1, max: 120 }) }), { maxLength: 3 }),
   releasesAfter: fc.array(fc.integer({ min: 1, max: 200 }), { minLength: 1, maxLength: 3 }),
 });
@@ -30,7 +34,10 @@ const products = {
         cloud: edge,
         async create(at) {
           const maintenanceExclusions = exclusions(at).map((window, index) => ({ id: `x${index}`, window }));
-          await edge.create({ controlPlane: { local: { nodeLocation: ZONE, nodeCount: 1 } }, maintenancePolicy: { window: { recurringWindow: recurringWindow(at) }, maintenanceExclusions } });
+          await edge.create({
+            controlPlane: { local: { nodeLocation: ZONE, nodeCount: 1 } },
+            maintenancePolicy: { window: { recurringWindow: recurringWindow(at) }, maintenanceExclusions },
+          });
           await edge.createPool({ nodeCount: 5 });
         },
       };
@@ -43,8 +50,13 @@ const products = {
       return {
         cloud: gke,
         create(at) {
-          const maintenanceExclusions = Object.fromEntries(exclusions(at).map((window, index) => [`x${index}`, window]));
-          return gke.create({ initialNodeCount: 50, maintenancePolicy: { window: { recurringWindow: recurringWindow(at), maintenanceExclusions } } });
+          const maintenanceExclusions = Object.fromEntries(
+            exclusions(at).map((window, index) => [`x${index}`, window]),
+          );
+          return gke.create({
+            initialNodeCount: 50,
+            maintenancePolicy: { window: { recurringWindow: recurringWindow(at), maintenanceExclusions } },
+          });
         },
       };
     },
@@ -53,7 +65,10 @@ const products = {
 
 /** Plays a story with the clock moving by at most `stride`, and calls `observe` after each move. */
 async function play(product, story, stride, observe = (_cloud, _time) => {}) {
-  const span = (at, { start, length }) => ({ startTime: new Date(at + start * HOUR).toISOString(), endTime: new Date(at + (start + length) * HOUR).toISOString() });
+  const span = (at, { start, length }) => ({
+    startTime: new Date(at + start * HOUR).toISOString(),
+    endTime: new Date(at + (start + length) * HOUR).toISOString(),
+  });
   const { versions, build } = products[product];
   const { cloud, create } = await build(
     (at) => ({ window: span(at, story.window), recurrence: `FREQ=DAILY;INTERVAL=${story.window.everyDays}` }),
@@ -94,27 +109,36 @@ function isAllowed({ window, exclusions }, time) {
   return inWindow && !exclusions.some(({ start, length }) => time >= start * HOUR && time < (start + length) * HOUR);
 }
 
-test.each(['edge', 'gke'])('%s starts automatic work only in allowed time, and ends alike in one jump or many', async (product) => {
-  let nodesTaken = 0;
-  await fc.assert(
-    fc.asyncProperty(stories, async (story) => {
-      let [busy, last] = [new Set(), 0];
-      const stepwise = await play(product, story, HOUR / 2, (cloud, time) => {
-        const inHand = cloud.run(({ store }) => store.list(nodes, '')).filter(({ state }) => state === 'upgrading' || state === 'draining');
-        const taken = inHand.filter(({ id, version }) => !busy.has(id + version));
-        // Allowed time begins and ends on the hour, so half an hour lies wholly inside it or wholly outside.
-        if (taken.length) expect(isAllowed(story, last) || isAllowed(story, time), `at hour ${time / HOUR}`).toBe(true);
-        nodesTaken += taken.length;
-        [busy, last] = [new Set(inHand.map(({ id, version }) => id + version)), time];
-      });
-      for (const [, start] of stepwise.upgrades) expect(isAllowed(story, start)).toBe(true);
-      expect(await play(product, story, Number.POSITIVE_INFINITY)).toEqual(stepwise);
-      expect(new Set(stepwise.versions)).toEqual(new Set([products[product].versions[story.releasesAfter.length - 1]]));
-    }),
-    { seed: 3, numRuns: product === 'edge' ? 12 : 5 },
-  );
-  expect(nodesTaken).toBeGreaterThan(30);
-}, 180_000);
+test.each(['edge', 'gke'])(
+  '%s starts automatic work only in allowed time, and ends alike in one jump or many',
+  async (product) => {
+    let nodesTaken = 0;
+    await fc.assert(
+      fc.asyncProperty(stories, async (story) => {
+        let [busy, last] = [new Set(), 0];
+        const stepwise = await play(product, story, HOUR / 2, (cloud, time) => {
+          const inHand = cloud
+            .run(({ store }) => store.list(nodes, ''))
+            .filter(({ state }) => state === 'upgrading' || state === 'draining');
+          const taken = inHand.filter(({ id, version }) => !busy.has(id + version));
+          // Allowed time begins and ends on the hour, so half an hour lies wholly inside it or wholly outside.
+          if (taken.length)
+            expect(isAllowed(story, last) || isAllowed(story, time), `at hour ${time / HOUR}`).toBe(true);
+          nodesTaken += taken.length;
+          [busy, last] = [new Set(inHand.map(({ id, version }) => id + version)), time];
+        });
+        for (const [, start] of stepwise.upgrades) expect(isAllowed(story, start)).toBe(true);
+        expect(await play(product, story, Number.POSITIVE_INFINITY)).toEqual(stepwise);
+        expect(new Set(stepwise.versions)).toEqual(
+          new Set([products[product].versions[story.releasesAfter.length - 1]]),
+        );
+      }),
+      { seed: 3, numRuns: product === 'edge' ? 12 : 5 },
+    );
+    expect(nodesTaken).toBeGreaterThan(30);
+  },
+  180_000,
+);
 
 test('apply converges, creating nothing twice, when a fifth of calls and some operations fail', async () => {
   const network = manifestMaker('compute', 'ComputeNetwork', { autoCreateSubnetworks: false });
@@ -130,7 +154,8 @@ test('apply converges, creating nothing twice, when a fifth of calls and some op
   const { addFault, clearFaults } = controlsOf(cloud);
   await addFault({ kind: 'error', target: '*', rate: 0.1, seed: 1 });
   await addFault({ kind: 'error', target: '*', rate: 0.11, seed: 2, afterEffect: true });
-  for (const target of ['CreateCluster', 'CreateNodePool', 'UpdateNodePool', 'Networks.Insert']) await addFault({ kind: 'operation', target, count: 1 });
+  for (const target of ['CreateCluster', 'CreateNodePool', 'UpdateNodePool', 'Networks.Insert'])
+    await addFault({ kind: 'operation', target, count: 1 });
 
   const connector = testConnector(cloud);
   for (const nodeCount of [1, 2]) {
@@ -140,7 +165,9 @@ test('apply converges, creating nothing twice, when a fifth of calls and some op
   expect((await clearFaults()).map(({ fired }) => fired > 0)).toEqual(Array(6).fill(true));
   await connector.apply(estate(2));
   expect(connector.writes).toEqual([]);
-  const made = cloud.run(({ store }) => store.list(operations, '')).filter(({ verb, error }) => /create|insert/.test(verb) && !error);
+  const made = cloud
+    .run(({ store }) => store.list(operations, ''))
+    .filter(({ verb, error }) => /create|insert/.test(verb) && !error);
   expect(made).toHaveLength(16);
   expect(cloud.run(({ store }) => store.list(nodes, ''))).toHaveLength(8);
 }, 120_000);

@@ -15,7 +15,11 @@ export function addClockCommand(program: Command): void {
   const clock = program.command('clock').description("show or move the cloud's clock");
   addTargetOptions(clock.command('show'))
     .description('Print the time in the cloud.')
-    .option('--plus <duration>', 'print the time this much later, such as for the end of a maintenance exclusion', parseDuration)
+    .option(
+      '--plus <duration>',
+      'print the time this much later, such as for the end of a maintenance exclusion',
+      parseDuration,
+    )
     .action(async ({ plus = 0, ...options }: TargetOptions & { plus?: number }) => {
       const reading = await withControls({ ...options, readOnly: true }, ({ readClock }) => readClock());
       print({ ...reading, time: toTimestamp(Date.parse(reading.time) + plus * 1000) });

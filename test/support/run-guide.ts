@@ -20,7 +20,10 @@ export async function runGuide(page: string, env: Record<string, string | undefi
   const [bin, cwd] = [scratchFolder(), scratchFolder()];
   symlinkSync(SLIPWAY, join(bin, 'slipway'));
   symlinkSync(join(ROOT, 'examples'), join(cwd, 'examples'));
-  const { code, stdout, stderr } = await runProgram('bash', ['-ec', script], { cwd, env: { ...env, TMPDIR: cwd, PATH: bin + delimiter + env.PATH } });
+  const { code, stdout, stderr } = await runProgram('bash', ['-ec', script], {
+    cwd,
+    env: { ...env, TMPDIR: cwd, PATH: bin + delimiter + env.PATH },
+  });
   expect(stdout, stderr).toBe(transcript);
   expect(code, stderr).toBe(0);
 }

@@ -51,9 +51,7 @@ export function defineAutoUpgrades(id: string, driver: AutoUpgradeDriver): BookU
       if (running) return cloud.store.put(bookings, cluster, { at: lookAgainAt(cloud, running), started });
       const last = started ? cloud.store.get(operations, started) : undefined;
       if (last?.error && !last.details.paused) return book(cloud, cluster, cloud.now + GRACE_MS);
-      const due = driver
-        .pending(cloud, cluster)
-        .find(({ schedule }) => isAllowed(schedule, cloud.now));
+      const due = driver.pending(cloud, cluster).find(({ schedule }) => isAllowed(schedule, cloud.now));
       if (!due) return book(cloud, cluster, cloud.now);
       const operation = due.start();
       cloud.store.put(bookings, cluster, {

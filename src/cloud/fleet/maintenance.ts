@@ -43,7 +43,8 @@ export function nextAllowed(schedule: MaintenanceSchedule, time: number): Span |
   return { start: span.start, end: Math.min(span.end, ...later) };
 }
 
-export const isAllowed = (schedule: MaintenanceSchedule, time: number): boolean => nextAllowed(schedule, time)?.start === time;
+export const isAllowed = (schedule: MaintenanceSchedule, time: number): boolean =>
+  nextAllowed(schedule, time)?.start === time;
 
 /** All the allowed time within a period, with stretches that touch joined. */
 export function allowedWithin(schedule: MaintenanceSchedule, period: Span): Span[] {

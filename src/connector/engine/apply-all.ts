@@ -40,10 +40,11 @@ export async function applyAll(objects: Linked[], { prune }: { prune?: boolean }
 export async function applyOne(object: Linked, before: ObjectResult[], run: Run): Promise<ObjectResult> {
   const { inventory, session } = run;
   const result: ObjectResult = { object: object.key, resource: object.name, action: 'skip' };
-  const blocker = blockedBy(before);
+  const { name, labels, hidden, followUps } = inventory.entries.get(object.key) ?? {};
+  // Changing what already stands on an unhealthy resource may be the cure, as with a pool on a dead machine.
+  const blocker = blockedBy(name ? before.filter(({ unhealthy }) => !unhealthy) : before);
   if (blocker) return { ...result, error: `not tried, because ${blocker} is not ready` };
 
-  const { name, labels, hidden, followUps } = inventory.entries.get(object.key) ?? {};
   let memory: Memory = { name, labels, hidden, followUps };
   const warnings = new Set<string>();
   const reviewed = run.reviewed?.get(object.key);
@@ -65,6 +66,7 @@ export async function applyOne(object: Linked, before: ObjectResult[], run: Run)
       const { action, adopts, changes, notes } = turn.plan;
       Object.assign(result, { action, adopts: adopts && !unadopted, changes, notes });
     }
+    if (turn.outcome.type === 'terminal' && turn.outcome.unhealthy) result.unhealthy = true;
     return turn.outcome;
   });
   return { ...result, notes: [...(result.notes ?? []), ...warnings], error };

@@ -8,8 +8,8 @@ export type Outcome =
   | { type: 'wait'; message: string; afterMs?: number }
   /** Something failed that may not fail again: step again, with back-off. */
   | { type: 'retry'; message: string }
-  /** Stepping again will not help until the object or the cloud changes. */
-  | { type: 'terminal'; message: string };
+  /** Stepping again will not help until the object or the cloud changes. An `unhealthy` resource is as written, yet failing. */
+  | { type: 'terminal'; message: string; unhealthy?: boolean };
 
 /** Polling at a tenth of the time waited so far notices the end promptly, in few calls. */
 export function pollDelay(waitedMs: number): number {

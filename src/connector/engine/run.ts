@@ -31,6 +31,8 @@ export interface ObjectResult {
   steps?: string[];
   nodes?: NodeChanges;
   error?: string;
+  /** Its resource is as written, and the error is that it is failing. */
+  unhealthy?: boolean;
   /** The `file:line` of an object that failed. */
   place?: string;
 }

@@ -42,7 +42,7 @@ export function step(
       ? await change(completed, plan, turn, session)
       : await followUp(desired, live!, turn, session);
     if (outcome) return outcome;
-    if (health) throw new Refusal(health.message);
+    if (health) return { type: 'terminal', message: health.message, unhealthy: true };
     if (desired.kind.labels) turn.memory.labels = Object.keys(completed.labels).sort();
     if (!completed.hidden?.length) delete turn.memory.hidden;
     return { type: 'done' };

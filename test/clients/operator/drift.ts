@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { controlsOf } from '../../../src/app/controls.ts';
 import { edgeCluster, edgePool, serviceAccount } from '../../support/manifests.ts';
 import { cnrm, eventually, operatorRig } from '../../support/operator-rig.ts';
 
@@ -89,4 +90,25 @@ test('an edit goes ahead of drift checks', async () => {
   const urgent = serviceAccount('urgent-one');
   await space.create(urgent);
   await space.reaches(urgent, 'UpToDate').finally(release);
+});
+
+test('objects converge, with nothing created twice, when a fifth of calls and some operations fail', async () => {
+  const { space, start, cloud } = await operatorRig();
+  const { addFault, clearFaults } = controlsOf(cloud);
+  await addFault({ kind: 'error', target: '*', rate: 0.1, seed: 1 });
+  await addFault({ kind: 'error', target: '*', rate: 0.11, seed: 2, afterEffect: true });
+  for (const target of ['CreateCluster', 'CreateNodePool']) await addFault({ kind: 'operation', target, count: 1 });
+  await start();
+  const objects = ['a', 'b', 'c', 'd'].flatMap((id) => [
+    edgeCluster(`shop-${id}`),
+    edgePool(`tills-${id}`, { clusterRef: { name: `shop-${id}` } }),
+  ]);
+  await space.create(...objects);
+  for (const object of objects) await space.reaches(object, 'UpToDate');
+  expect((await clearFaults()).map(({ fired }) => fired > 0)).toEqual([true, true, true, true]);
+  const name = 'projects/demo-project/locations/us-central1';
+  const { operations } = await cloud.call('edgecontainer.v1/Operations.ListOperations', { name });
+  expect(operations.filter(({ error }) => !error).map(({ metadata }) => metadata.verb)).toEqual(
+    Array(8).fill('create'),
+  );
 });

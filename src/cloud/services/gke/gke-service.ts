@@ -100,7 +100,11 @@ export const gkeService = defineService({
     'ClusterManager.CreateCluster': {
       ...createCluster,
       handle: (cloud, request, certificate: KeyPair | undefined) =>
-        attended(cloud, `${locationName(request)}/clusters/${request.cluster?.name}`, createCluster.handle(cloud, request, certificate)),
+        attended(
+          cloud,
+          `${locationName(request)}/clusters/${request.cluster?.name}`,
+          createCluster.handle(cloud, request, certificate),
+        ),
     },
     'ClusterManager.DeleteCluster': onCluster(deleteCluster),
     'ClusterManager.UpdateCluster': asUpdate(({ update = {} }) => update),

@@ -1,5 +1,10 @@
 import { ApiError } from '../../../api/api-error.ts';
-import type { MaintenanceExclusionOptions_Scope, Operation as View, Operation_Type, StatusCondition } from '../../../api/generated/container.v1beta1.ts';
+import type {
+  MaintenanceExclusionOptions_Scope,
+  Operation as View,
+  Operation_Type,
+  StatusCondition,
+} from '../../../api/generated/container.v1beta1.ts';
 import { locationOf, shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
@@ -45,7 +50,8 @@ function excludes(running: Operation, verb: Operation_Type, target: string): boo
 }
 
 /** The unfinished operations on a cluster and its pools. */
-export const operationsOn = (cloud: Context, cluster: string): Operation[] => runningOperations(cloud, SERVICE, anyOn(cluster));
+export const operationsOn = (cloud: Context, cluster: string): Operation[] =>
+  runningOperations(cloud, SERVICE, anyOn(cluster));
 
 /** Work on a cluster excludes all other work on it and its pools. Different pools work in parallel. */
 export function refuseIfIncompatible(cloud: Context, verb: Operation_Type, target: string): void {

@@ -39,8 +39,7 @@ function commonInfo(cloud: Context, stored: StoredCluster, target: string, halti
       ({ start, end }) => start <= cloud.now && cloud.now < end,
     );
   const pausedReason: NodePoolUpgradeInfo['pausedReason'] = [];
-  if (!isAllowed(maintenanceSchedule(maintenancePolicy, []), cloud.now))
-    pausedReason.push('MAINTENANCE_WINDOW');
+  if (!isAllowed(maintenanceSchedule(maintenancePolicy, []), cloud.now)) pausedReason.push('MAINTENANCE_WINDOW');
   if (isExcluded(halting)) pausedReason.push('MAINTENANCE_EXCLUSION_NO_UPGRADES');
   const status = pausedReason.length ? 'UPGRADE_PAUSED' : 'MINOR_UPGRADE_PAUSED';
   if (isExcluded(['NO_MINOR_UPGRADES', 'NO_MINOR_OR_NODE_UPGRADES']))

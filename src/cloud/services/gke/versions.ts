@@ -26,16 +26,26 @@ export function offerOf(cloud: Context, channel: Channel): Required<VersionOffer
   const published = cloud.store.get(releases, channel ?? '');
   if (!published) return { versions: newestFirst(versions), defaultVersion, upgradeTarget };
   const [latest = ''] = published;
-  return { versions: newestFirst([...versions, ...published]), defaultVersion: newestFirst([defaultVersion, latest])[0]!, upgradeTarget: latest };
+  return {
+    versions: newestFirst([...versions, ...published]),
+    defaultVersion: newestFirst([defaultVersion, latest])[0]!,
+    upgradeTarget: latest,
+  };
 }
 
 /** Makes a version the one that a channel's clusters are brought up to. */
 export function recordRelease(cloud: Context, channel: Channel, version: string): void {
-  if (!/^1\.\d{1,3}\.\d{1,3}-gke\.\d{1,9}$/.test(version)) throw invalidField('version', `"${version}" is not a version such as 1.36.4-gke.1082000`);
+  if (!/^1\.\d{1,3}\.\d{1,3}-gke\.\d{1,9}$/.test(version))
+    throw invalidField('version', `"${version}" is not a version such as 1.36.4-gke.1082000`);
   const { versions, upgradeTarget } = offerOf(cloud, channel);
-  if (compareVersions(version, upgradeTarget) < 0) throw invalidField('version', `the channel is at ${upgradeTarget}, and never goes back`);
+  if (compareVersions(version, upgradeTarget) < 0)
+    throw invalidField('version', `the channel is at ${upgradeTarget}, and never goes back`);
   const next = minorOf(versions[0]!) + 1;
-  if (minorOf(version) > next) throw invalidField('version', `a control plane moves one minor version at a time, so publish one of 1.${next} first`);
+  if (minorOf(version) > next)
+    throw invalidField(
+      'version',
+      `a control plane moves one minor version at a time, so publish one of 1.${next} first`,
+    );
   cloud.store.put(releases, channel ?? '', newestFirst([version, ...(cloud.store.get(releases, channel ?? '') ?? [])]));
 }
 

@@ -36,14 +36,20 @@ const repairs: Collection<{ at?: number }> = defineCollection<{ at?: number }>({
     const busy = operationsOn(cloud, parentName(target)).some((operation) => target.startsWith(operation.target));
     if (busy) return cloud.store.put(repairs, key, { at: cloud.now + PATIENCE_MS });
     if (!requirePool(cloud, target).settings.management?.autoRepair) return cloud.store.put(repairs, key, {});
-    startGkeOperation(cloud, { verb: 'AUTO_REPAIR_NODES', target, steps: [replaceNode(SECONDS.replaceNodes, key)], abort: abortPoolOperation(0) });
+    startGkeOperation(cloud, {
+      verb: 'AUTO_REPAIR_NODES',
+      target,
+      steps: [replaceNode(SECONDS.replaceNodes, key)],
+      abort: abortPoolOperation(0),
+    });
     cloud.store.put(repairs, key, { at: cloud.now + PATIENCE_MS });
   },
 });
 
 /** Looks again at a cluster's dead nodes, as auto-repair may have been turned on. */
 export function reconsiderRepairs(cloud: Context, cluster: string): void {
-  for (const [key, { at = cloud.now + PATIENCE_MS }] of cloud.store.scan(repairs, keyOf(pools, `${cluster}/`))) cloud.store.put(repairs, key, { at });
+  for (const [key, { at = cloud.now + PATIENCE_MS }] of cloud.store.scan(repairs, keyOf(pools, `${cluster}/`)))
+    cloud.store.put(repairs, key, { at });
 }
 
 export const deadNode: Outage = {
@@ -55,7 +61,11 @@ export const deadNode: Outage = {
   onChange(cloud, key, down) {
     const node = cloud.store.require(nodes, key);
     saveNode(cloud, { ...node, down: down || undefined });
-    setNodeStatus(cloud, `projects/${projectOf(poolNameOf(node))}/zones/${node.zone}/instances/${node.id}`, down ? 'REPAIRING' : 'RUNNING');
+    setNodeStatus(
+      cloud,
+      `projects/${projectOf(poolNameOf(node))}/zones/${node.zone}/instances/${node.id}`,
+      down ? 'REPAIRING' : 'RUNNING',
+    );
     if (down) cloud.store.put(repairs, key, { at: cloud.now + PATIENCE_MS });
   },
 };

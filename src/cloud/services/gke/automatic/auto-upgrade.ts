@@ -20,15 +20,38 @@ const STOPPED_BY = {
 } satisfies Record<string, Scope[]>;
 
 /** Nodes follow their control plane. A blue-green upgrade that someone has paused is theirs to finish. */
-function poolUpgrade(cloud: Context, { settings: cluster, rotations }: StoredCluster, pool: StoredPool): PendingUpgrade[] {
+function poolUpgrade(
+  cloud: Context,
+  { settings: cluster, rotations }: StoredCluster,
+  pool: StoredPool,
+): PendingUpgrade[] {
   const [initialVersion, targetVersion] = [pool.settings.version!, cluster.currentMasterVersion!];
-  if (!pool.settings.management?.autoUpgrade || pool.upgrade?.blueGreen || compareVersions(initialVersion, targetVersion) >= 0) return [];
+  if (
+    !pool.settings.management?.autoUpgrade ||
+    pool.upgrade?.blueGreen ||
+    compareVersions(initialVersion, targetVersion) >= 0
+  )
+    return [];
   const stoppedBy = minorOf(initialVersion) < minorOf(targetVersion) ? STOPPED_BY.minor : STOPPED_BY.nodePatch;
   const start: PendingUpgrade['start'] = () => {
     const next = { ...pool.settings, version: targetVersion };
-    const details: Details = { metrics: nodeMetrics(sizeOf(pool), 0), versions: { initialVersion, targetVersion }, stoppedBy };
+    const details: Details = {
+      metrics: nodeMetrics(sizeOf(pool), 0),
+      versions: { initialVersion, targetVersion },
+      stoppedBy,
+    };
     const steps = upgradeSteps(pool, next, templateOf(next, rotations));
-    return markAutomatic(cloud, pool.name, startGkeOperation(cloud, { verb: 'UPGRADE_NODES', target: pool.name, steps, abort: abortPoolOperation(0), details }));
+    return markAutomatic(
+      cloud,
+      pool.name,
+      startGkeOperation(cloud, {
+        verb: 'UPGRADE_NODES',
+        target: pool.name,
+        steps,
+        abort: abortPoolOperation(0),
+        details,
+      }),
+    );
   };
   return [{ schedule: maintenanceSchedule(cluster.maintenancePolicy, stoppedBy), start }];
 }
@@ -37,12 +60,17 @@ function poolUpgrade(cloud: Context, { settings: cluster, rotations }: StoredClu
 function controlPlaneUpgrades(cloud: Context, stored: StoredCluster, pools: StoredPool[]): PendingUpgrade[] {
   const current = stored.settings.currentMasterVersion!;
   const { versions, upgradeTarget } = offerOf(cloud, channelOf(stored.settings));
-  const ahead = versions.filter((version) => compareVersions(version, current) > 0 && compareVersions(version, upgradeTarget) <= 0);
+  const ahead = versions.filter(
+    (version) => compareVersions(version, current) > 0 && compareVersions(version, upgradeTarget) <= 0,
+  );
   return [minorOf(current) + 1, minorOf(current)].flatMap((minor) => {
     const version = ahead.find((candidate) => minorOf(candidate) === minor);
     if (!version || pools.some(({ settings }) => minor - minorOf(settings.version!) > MAX_NODE_SKEW)) return [];
     return {
-      schedule: maintenanceSchedule(stored.settings.maintenancePolicy, minor > minorOf(current) ? STOPPED_BY.minor : STOPPED_BY.controlPlanePatch),
+      schedule: maintenanceSchedule(
+        stored.settings.maintenancePolicy,
+        minor > minorOf(current) ? STOPPED_BY.minor : STOPPED_BY.controlPlanePatch,
+      ),
       start: () => markAutomatic(cloud, stored.name, updateCluster(cloud, stored, { desiredMasterVersion: version })),
     };
   });
@@ -52,7 +80,10 @@ function pending(cloud: Context, name: string): PendingUpgrade[] {
   const stored = cloud.store.get(clusters, name);
   if (stored?.settings.status !== 'RUNNING' || stored.rotating) return [];
   const pools = poolsOf(cloud, name);
-  const upgrades = [...pools.flatMap((pool) => poolUpgrade(cloud, stored, pool)), ...controlPlaneUpgrades(cloud, stored, pools)];
+  const upgrades = [
+    ...pools.flatMap((pool) => poolUpgrade(cloud, stored, pool)),
+    ...controlPlaneUpgrades(cloud, stored, pools),
+  ];
   // Nothing moves while a two-step upgrade soaks.
   const soak = stored.emulatingUntil ? [{ start: 0, end: stored.emulatingUntil + 1000 }] : [];
   for (const { schedule } of upgrades) schedule.exclusions.push(...soak);
@@ -65,7 +96,8 @@ export function publishRelease(cloud: Context, named: string, version: string): 
   const channel = CHANNELS.find((known) => known === named);
   if (!channel && named !== 'NONE') throw invalidField('channel', `must be ${CHANNELS.join(', ')} or NONE`);
   recordRelease(cloud, channel, version);
-  const isBehind = ({ settings }: StoredCluster): boolean => channelOf(settings) === channel && compareVersions(settings.currentMasterVersion!, version) < 0;
+  const isBehind = ({ settings }: StoredCluster): boolean =>
+    channelOf(settings) === channel && compareVersions(settings.currentMasterVersion!, version) < 0;
   const behind = cloud.store.list(clusters, '').filter(isBehind);
   for (const { name } of behind) bookUpgrade(cloud, name, 'now');
   return behind.length;

@@ -9,7 +9,8 @@ const MANUAL = { autoUpgrade: false, autoRepair: false };
 async function running(cluster = {}) {
   const gke = await gkeCluster(cluster, { pace: 'manual' });
   const versions = async () => [(await gke.get()).currentMasterVersion, (await gke.pool('default-pool')).version];
-  const operationTypes = async () => (await gke.gke('ListOperations', { parent: PARENT })).operations.map(({ operationType }) => operationType);
+  const operationTypes = async () =>
+    (await gke.gke('ListOperations', { parent: PARENT })).operations.map(({ operationType }) => operationType);
   return { ...gke, ...controlsOf(gke), versions, operationTypes };
 }
 
@@ -19,9 +20,14 @@ test('a release upgrades the control plane and then the pools, and shows in the 
   await gke.advanceClock('1d');
   expect(await gke.versions()).toEqual([PATCH, PATCH]);
   expect(await gke.operationTypes()).toEqual(['CREATE_CLUSTER', 'UPGRADE_MASTER', 'UPGRADE_NODES']);
-  expect((await gke.onCluster('FetchClusterUpgradeInfo')).upgradeDetails).toMatchObject([{ startType: 'AUTOMATIC', state: 'SUCCEEDED' }]);
+  expect((await gke.onCluster('FetchClusterUpgradeInfo')).upgradeDetails).toMatchObject([
+    { startType: 'AUTOMATIC', state: 'SUCCEEDED' },
+  ]);
   const { channels } = await gke.gke('GetServerConfig', { name: PARENT });
-  expect(channels.find(({ channel }) => channel === 'REGULAR')).toMatchObject({ defaultVersion: PATCH, upgradeTargetVersion: PATCH });
+  expect(channels.find(({ channel }) => channel === 'REGULAR')).toMatchObject({
+    defaultVersion: PATCH,
+    upgradeTargetVersion: PATCH,
+  });
 });
 
 test.each([
@@ -30,7 +36,11 @@ test.each([
   ['NO_MINOR_UPGRADES', [PATCH, PATCH]],
 ])('an exclusion of scope %s lets a cluster reach only %j until it ends', async (scope, reached) => {
   const [startTime, endTime] = [0, 20].map((days) => new Date(Date.now() + days * 86_400_000).toISOString());
-  const gke = await running({ maintenancePolicy: { window: { maintenanceExclusions: { freeze: { startTime, endTime, maintenanceExclusionOptions: { scope } } } } } });
+  const gke = await running({
+    maintenancePolicy: {
+      window: { maintenanceExclusions: { freeze: { startTime, endTime, maintenanceExclusionOptions: { scope } } } },
+    },
+  });
   for (const version of [PATCH, NEWER_MINOR]) await gke.publishRelease({ product: 'gke', version });
   await gke.advanceClock('10d');
   expect(await gke.versions()).toEqual(reached);
@@ -66,7 +76,10 @@ test('a dead node is replaced once auto-repair is on, which ends the fault', asy
 
   await manage({ autoRepair: true });
   await gke.advanceClock('1h');
-  expect((await gke.instances()).map(({ name, status }) => [name === dead, status])).toEqual([[false, 'RUNNING'], [false, 'RUNNING']]);
+  expect((await gke.instances()).map(({ name, status }) => [name === dead, status])).toEqual([
+    [false, 'RUNNING'],
+    [false, 'RUNNING'],
+  ]);
   expect((await gke.operationTypes()).at(-1)).toBe('AUTO_REPAIR_NODES');
   expect(await gke.listFaults()).toEqual([]);
 });
@@ -77,11 +90,20 @@ test('a stockout fails new nodes and instances, and a best-effort pool fills whe
   await gke.addPool({ initialNodeCount: 1 });
   expect(await gke.pool()).toMatchObject({ status: 'ERROR', conditions: [{ code: 'GCE_STOCKOUT' }] });
 
-  const disks = [{ boot: true, initializeParams: { sourceImage: 'projects/debian-cloud/global/images/family/debian-12' } }];
-  const instanceResource = { name: 'vm', machineType: `zones/${ZONE}/machineTypes/e2-small`, disks, networkInterfaces: [{}] };
+  const disks = [
+    { boot: true, initializeParams: { sourceImage: 'projects/debian-cloud/global/images/family/debian-12' } },
+  ];
+  const instanceResource = {
+    name: 'vm',
+    machineType: `zones/${ZONE}/machineTypes/e2-small`,
+    disks,
+    networkInterfaces: [{}],
+  };
   const { name: operation } = await gke.compute('Instances.Insert', { zone: ZONE, instanceResource });
   await gke.addPool({ name: 'batch', initialNodeCount: 2, bestEffortProvisioning: { enabled: true } });
-  expect((await gke.compute('ZoneOperations.Get', { zone: ZONE, operation })).error.errors[0].code).toBe('ZONE_RESOURCE_POOL_EXHAUSTED');
+  expect((await gke.compute('ZoneOperations.Get', { zone: ZONE, operation })).error.errors[0].code).toBe(
+    'ZONE_RESOURCE_POOL_EXHAUSTED',
+  );
   expect(gke.nodes('batch')).toHaveLength(0);
   await gke.clearFaults();
   expect(gke.nodes('batch')).toHaveLength(2);

@@ -15,7 +15,15 @@ import { showGroup, showInPlaceChanges } from '../nodes/instances.ts';
 import { addGroup, addNode, deleteGroups, deleteNode, groupOf } from '../nodes/node-groups.ts';
 import { settledTemplate } from '../nodes/node-template.ts';
 import { detailsOf } from '../operations.ts';
-import { clusterOfPool, fleetGroupOf, type NodeTemplate, requirePool, savePool, sizeOf, type StoredPool } from '../stored.ts';
+import {
+  clusterOfPool,
+  fleetGroupOf,
+  type NodeTemplate,
+  requirePool,
+  savePool,
+  sizeOf,
+  type StoredPool,
+} from '../stored.ts';
 import { MAX_SOAK_SECONDS } from './pool-settings.ts';
 import { markRunning } from './pool-steps.ts';
 
