@@ -8,6 +8,7 @@ import { loadResourceTypes, shortToken, unsupportedType } from '../resource-type
 import { failTogether } from './fail-together.ts';
 import { googleProvider, readProvider } from './google-provider.ts';
 import { loadSdk, type MockCall, type MockResource, type MockResult, type ResourceRequest } from './load-sdk.ts';
+import { watchApplies } from './watch-applies.ts';
 
 export interface ProgramSettings {
   project: string;
@@ -95,7 +96,13 @@ export async function runProgram(program: () => unknown, settings: ProgramSettin
 
   const calls = failTogether();
   let request: ResourceRequest;
-  const finished = withLocalStorage(async () => {
+  const applies: Promise<unknown>[] = [];
+  function watch(callback: () => unknown): Promise<unknown> {
+    applies.push(new Promise((resolve) => resolve(callback())).catch(calls.fail));
+    return applies.at(-1)!;
+  }
+
+  async function execute(): Promise<JsonObject> {
     await runtime.setMocks(
       {
         newResource: (args) => calls.guard(`${args.type} "${args.name}"`, () => newResource(args, request)),
@@ -115,13 +122,14 @@ export async function runProgram(program: () => unknown, settings: ProgramSettin
       Promise.resolve().then(program).then(entryPoint).catch(calls.fail),
     );
     // An `apply` may start more once others end.
-    for (let seen = -1; seen !== calls.count(); await nextTurn()) {
-      seen = calls.count();
-      await runtime.waitForRPCs();
+    for (let seen = -1; seen !== calls.count() + applies.length; await nextTurn()) {
+      seen = calls.count() + applies.length;
+      await Promise.all([runtime.waitForRPCs(), ...applies]);
     }
     return outputs ?? {};
-  });
+  }
 
+  const finished = withLocalStorage(() => watchApplies(secret(''), watch, execute));
   const outputs = await Promise.race([finished, calls.failure]);
   // The one call that every run makes is for the stack itself.
   if (calls.count() === 1)

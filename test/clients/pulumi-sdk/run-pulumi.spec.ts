@@ -139,3 +139,20 @@ test('programs run side by side, each with its own config and cloud', async () =
     names.map((own) => [{ own }]),
   );
 });
+
+test('a slow apply is awaited, and one that throws rejects', async () => {
+  const up = await cloud();
+  const later = () => {
+    const cluster = store();
+    cluster.id.apply(async () => {
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      pool(cluster, 99);
+    });
+  };
+  await expect(up(later)).rejects.toThrow(/NodePool "pool": .*99 machines/);
+  const name = () =>
+    pulumi.output('store').apply((): string => {
+      throw new Error('of its own');
+    });
+  await expect(up(() => void store({ name: name() }))).rejects.toThrow('of its own');
+});
