@@ -80,7 +80,7 @@ export const apis: ApiSource[] = [
     overlay: 'overlay/edgecontainer.v1.proto',
     packed: ['OperationMetadata', 'LocationMetadata'],
   },
-  computeApi('v1', 'v1'),
+  { ...computeApi('v1', 'v1'), overlay: 'overlay/compute.v1.proto' },
   computeApi('beta', 'v1beta'),
   {
     id: 'gkeonprem.v1',

@@ -33,6 +33,7 @@ async function withManager(fields: object = {}, scope = ZONE) {
 test('a manager keeps its target size of real instances, and takes them with it', async () => {
   const { get, post, names, remove } = await withManager();
   expect(await get(MANAGER)).toMatchObject({ status: { isStable: true }, currentActions: { none: 2 } });
+  expect(await get(MANAGER)).toMatchObject({ serviceAccount: '123456789012@cloudservices.gserviceaccount.com' });
   expect(await names(`${ZONE}/instances`)).toEqual(Array(2).fill(expect.stringMatching(/^web-\w{4}$/)));
   for (const size of [5, 1]) {
     await post(`${MANAGER}/resize?size=${size}`);
