@@ -34,14 +34,12 @@ test("connections come up in time, share the region's router, and fail when thei
   await edge.connect('b', { cluster: 'depot', enableHighAvailability: true });
   expect((await edge.details('a')).state).toBe('STATE_CONNECTING');
   await edge.advance(3600);
-  const gateway = { gateway: expect.stringMatching(/^anthos-mcc/) };
   const first = await edge.details('a');
   expect(first).toEqual({
     state: 'STATE_CONNECTED',
     cloudRouter: { name: expect.stringMatching(/^gdce/) },
-    cloudVpns: [gateway],
   });
-  expect(await edge.details('b')).toMatchObject({ cloudRouter: first.cloudRouter, cloudVpns: [gateway, gateway] });
+  expect(await edge.details('b')).toMatchObject({ cloudRouter: first.cloudRouter });
   await edge.delete();
   await edge.advance(3600);
   expect((await edge.details('a')).state).toBe('STATE_ERROR');

@@ -66,17 +66,14 @@ export function createVpnConnection(
       `${clusterName} already has the VPN connection ${shortName(other.name)}, and a cluster can have only one`,
     );
 
-  // One gateway for each node that holds the connection.
-  const cloudVpns = (input.enableHighAvailability ? [0, 1] : [0]).map((at) => ({
-    gateway: `anthos-mcc-${digest(name).slice(0, 8)}-${at}`,
-  }));
+  // `cloudVpns` is left out: Terraform's provider reads it as one object, and panics on the list that the proto has.
   const cloudRouter = { name: input.router ?? `gdce-${digest(parent).slice(0, 8)}` };
   const vpn: EdgeVpn = {
     ...input,
     name,
     clusterName,
     createTime: toTimestamp(cloud.now),
-    details: { state: 'STATE_CONNECTING', cloudRouter, cloudVpns },
+    details: { state: 'STATE_CONNECTING', cloudRouter },
   };
   save(cloud, vpnConnections, vpn);
   const steps = [awaitCluster(0, clusterName), awaitConnection(0, clusterName), connect(SECONDS.connectVpn)];
