@@ -57,6 +57,10 @@ export interface Connection {
   outputs?: () => Promise<JsonObject>;
 }
 
+/** The inventories of the runs under way. They share one exit listener, as Node warns of more than ten. */
+const unsaved = new Set<Inventory>();
+const saveAll = (): void => unsaved.forEach(({ save }) => save());
+
 /** Standard input has none: it may hold unrelated objects from one run to the next. */
 function defaultInventory({ filename, data, stack }: ManifestOptions, target: Target): string | undefined {
   if (filename.includes('-')) return undefined;
@@ -126,11 +130,13 @@ export function connectWorkload(workload: Workload, target: Target, options: Con
 
   async function change(act: typeof applyAll, plan?: SavedPlan): Promise<ObjectResult[]> {
     const reviewed = plan && new Map(plan.objects.map((result) => [result.object, result]));
-    process.once('exit', inventory.save);
+    if (!unsaved.size) process.once('exit', saveAll);
+    unsaved.add(inventory);
     try {
       return withPlaces(await act(objects, options, start({ reviewed })));
     } finally {
-      process.off('exit', inventory.save);
+      unsaved.delete(inventory);
+      if (!unsaved.size) process.off('exit', saveAll);
       inventory.save();
     }
   }
