@@ -8,7 +8,7 @@ import { adoptOlderEndpointFields } from './clusters/endpoints.ts';
 import { loadVersions } from './load-versions.ts';
 import { showGroup, showTarget } from './nodes/instances.ts';
 import { addNode } from './nodes/node-groups.ts';
-import { type NodeGroup, saveCluster, savePool, type StoredPool } from './stored.ts';
+import { type NodeGroup, saveCluster, savePool, type StoredCluster, type StoredPool } from './stored.ts';
 
 const HOST = 'container';
 const PASSING = ['PROVISIONING', 'RECONCILING', 'STOPPING'];
@@ -51,6 +51,25 @@ function assumeNetwork(survey: Survey, cloud: Context, cluster: Cluster, pools: 
   }
 }
 
+/** What GKE made in Compute for a cluster goes with it, and has part of the cluster's id in its name. */
+function madeFor(cluster: Cluster, pools: NodePool[]): Pick<StoredCluster, 'madeSubnetworks' | 'madeRanges'> {
+  const { id = '-', ipAllocationPolicy: policy = {}, networkConfig, controlPlaneEndpointsConfig } = cluster;
+  const isMade = (name: string): boolean => shortName(name).startsWith('gke-') && name.includes(id.slice(0, 8));
+  const { subnetwork = '' } = networkConfig ?? {};
+  const { privateEndpointSubnetwork = '' } = controlPlaneEndpointsConfig?.ipEndpointsConfig ?? {};
+  const rangeNames = [
+    policy.clusterSecondaryRangeName,
+    policy.servicesSecondaryRangeName,
+    ...pools.map((pool) => pool.networkConfig?.podRange),
+  ];
+  return {
+    madeSubnetworks: [subnetwork, privateEndpointSubnetwork].filter(isMade),
+    madeRanges: [...new Set(rangeNames)].flatMap((rangeName = '') =>
+      isMade(rangeName) ? { subnetwork, rangeName } : [],
+    ),
+  };
+}
+
 function storePool(cloud: Context, name: string, order: number, found: NodePool, { targets, ids }: Nodes): void {
   const { instanceGroupUrls = [], selfLink: _link, etag: _etag, updateInfo: _info, ...settings } = found;
   const pool: StoredPool = { name, order, settings, rotation: 0, groups: [], groupsMade: MADE_BEFORE };
@@ -78,13 +97,15 @@ function loadCluster(survey: Survey, name: string, found: Cluster, nodes: Nodes,
     ...settings
   } = found;
   const { subnetwork } = settings.networkConfig ?? {};
+  // GKE now sets this on every cluster, so it no longer means private nodes.
+  delete settings.privateCluster;
   adoptOlderEndpointFields(settings);
   survey.want('compute', subnetwork);
   survey.want('cloudkms', settings.databaseEncryption?.keyName);
   if (isWanted && takeAsSettled(survey, name, settings.status, PASSING)) settings.status = 'RUNNING';
   survey.store(name, (cloud) => {
     assumeNetwork(survey, cloud, settings, nodePools);
-    const made = { madeSubnetworks: [], madeRanges: [], rotations: 0, poolsMade: MADE_BEFORE };
+    const made = { ...madeFor(settings, nodePools), rotations: 0, poolsMade: MADE_BEFORE };
     saveCluster(cloud, { name, settings, minorSince: cloud.now, ...made });
   });
 
