@@ -39,16 +39,26 @@ const template = manifestMaker('compute', 'ComputeInstanceTemplate', {
 });
 
 const ESTATE = [
-  ...[keyRing('ring'), cryptoKey('key', { resourceID: 'Disk_Key' }), serviceAccount('deployer')],
+  keyRing('ring'),
+  cryptoKey('key', { resourceID: 'Disk_Key' }),
+  serviceAccount('deployer'),
   edgeCluster(
     'store',
     { authorization: { adminUsers: { usernameRef: { name: 'deployer' } } } },
     { labels: { team: 'retail' } },
   ),
   edgePool('tills', { localDiskEncryption: { kmsKeyRef: { name: 'key' } } }),
-  ...[edgeVpn('link'), edgeCluster('depot'), edgePool('other', { resourceID: 'tills', clusterRef: { name: 'depot' } })],
-  ...[metalAdmin(), metalCluster(), metalPool(), network('vpc'), subnetwork('nodes'), template('workers')],
-  ...[gkeCluster('main'), gkePool('web', { networkConfig: { createPodRange: true } })],
+  edgeVpn('link'),
+  edgeCluster('depot'),
+  edgePool('other', { resourceID: 'tills', clusterRef: { name: 'depot' } }),
+  metalAdmin(),
+  metalCluster(),
+  metalPool(),
+  network('vpc'),
+  subnetwork('nodes'),
+  template('workers'),
+  gkeCluster('main'),
+  gkePool('web', { networkConfig: { createPodRange: true } }),
   gkeCluster('auto', { location: 'us-central1', enableAutopilot: true, ipAllocationPolicy: {} }),
   disk('vault', { diskEncryptionKey: { rawKey: { value: RAW_KEY } } }),
 ];

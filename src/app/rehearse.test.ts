@@ -132,9 +132,18 @@ test('an estate that is as its files say takes no step, and its deletion goes th
       { billingAccountRef: { external: '0A-0B-0C' } },
       { annotations: { 'cnrm.cloud.google.com/deletion-policy': 'abandon' } },
     ),
-    ...[keyRing('ring'), cryptoKey('key'), serviceAccount('deployer')],
-    ...[edgeCluster('store'), edgePool('tills'), metalAdmin(), metalCluster(), metalPool()],
-    ...[...GKE, gkePool('web'), instance('bastion'), instanceGroup('admins', { instances: [{ name: 'bastion' }] })],
+    keyRing('ring'),
+    cryptoKey('key'),
+    serviceAccount('deployer'),
+    edgeCluster('store'),
+    edgePool('tills'),
+    metalAdmin(),
+    metalCluster(),
+    metalPool(),
+    ...GKE,
+    gkePool('web'),
+    instance('bastion'),
+    instanceGroup('admins', { instances: [{ name: 'bastion' }] }),
   ];
   const { connector } = await estate(objects);
   expect((await connector.rehearse(objects)).objects.filter(({ steps, error }) => steps ?? error)).toEqual([]);

@@ -75,3 +75,14 @@ test('each API has a budget of its own', async () => {
   expect(sent.at(-1)!.at - start).toBeGreaterThan(450);
   expect(sent.findIndex(({ url }) => url.includes('resourcemanager'))).toBeLessThan(29);
 });
+
+test("Slipway's own calls are never sent to Google", async () => {
+  const { sent, transport } = answering([]);
+  await expect(transport.call('slipway.v1/Admin.ReadClock', {})).rejects.toThrow('only on a Slipway cloud');
+  expect(sent).toEqual([]);
+});
+
+test('a read that meets a 503 is made again', async () => {
+  const { transport } = answering([refusal(503), Response.json({ name: RING })]);
+  expect(await transport.call('cloudkms.v1/KeyManagementService.GetKeyRing', { name: RING })).toEqual({ name: RING });
+});

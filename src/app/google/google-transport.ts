@@ -55,6 +55,7 @@ export function googleTransport(fetch: Fetch, credentials: GoogleCredentials, ra
 
   return toTransport(async (method, message) => {
     const request = toHttpRequest(method, message);
+    if (request.service === 'slipway') throw new Error('That works only on a Slipway cloud, and not on Google');
     const origin = `https://${request.service}.googleapis.com`;
     const budget = budgetOf(request.service);
     let refreshed = false;
