@@ -63,6 +63,14 @@ test('operations have their types, and are listed over all locations', async () 
   await expectRefusal(gke.cancel(last), 'FAILED_PRECONDITION', 'only a node upgrade');
 });
 
+test('locations are listed with their types, and a compatibility check needs its cluster', async () => {
+  const gke = gkeCloud();
+  const { locations } = await gke.gke('ListLocations', { parent: PROJECT });
+  expect(locations).toContainEqual({ name: 'us-central1', type: 'REGION', recommended: true });
+  expect(locations).toContainEqual({ name: ZONE, type: 'ZONE', recommended: true });
+  await expectRefusal(gke.onCluster('CheckAutopilotCompatibility'), 'NOT_FOUND');
+});
+
 test('an upgrade goes on after a restart', async () => {
   const data = scratchFolder();
   const first = await gkeCluster({ initialNodeCount: 3 }, { data, pace: 'manual' });

@@ -27,7 +27,6 @@ const HOMES = {
 const PATHS: Partial<Record<Field, string>> = {
   desiredAutopilotClusterPolicyConfig: 'autopilot.clusterPolicyConfig',
   desiredAutopilotWorkloadPolicyConfig: 'autopilot.workloadPolicyConfig',
-  desiredClusterAutoscaling: 'autoscaling',
   desiredNodePoolAutoConfigKubeletConfig: 'nodePoolAutoConfig.nodeKubeletConfig',
   desiredNodePoolAutoConfigLinuxNodeConfig: 'nodePoolAutoConfig.linuxNodeConfig',
   desiredNodePoolAutoConfigNetworkTags: 'nodePoolAutoConfig.networkTags',
@@ -96,6 +95,16 @@ const SPECIAL: { [Name in Field]?: Apply<NonNullable<ClusterUpdate[Name]>> } = {
     'private_cluster_config has no effect in an update. Use desired_private_cluster_config.',
   ),
   desiredMaster: refuse('desired_master has no field that can be changed.'),
+  desiredClusterAutoscaling(cluster, desired) {
+    // Terraform leaves out the parts that have not changed, and on Autopilot those that GKE manages.
+    const {
+      enableNodeAutoprovisioning: _on,
+      resourceLimits: _limits,
+      autoprovisioningLocations: _zones,
+      ...kept
+    } = cluster.autoscaling ?? {};
+    cluster.autoscaling = { ...(cluster.autopilot?.enabled ? cluster.autoscaling : kept), ...desired };
+  },
   desiredK8sBetaApis: enableBetaApis,
   enableK8sBetaApis: enableBetaApis,
   desiredLocations: (cluster, zones) => (cluster.locations = clusterZones(cluster.location!, zones)),

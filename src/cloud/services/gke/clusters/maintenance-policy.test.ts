@@ -26,6 +26,8 @@ const setWindow = (gke, window, more = {}) =>
 test.each([
   ['any time', {}],
   ['a daily window', DAILY],
+  ['a freeze centuries away', { ...DAILY, ...excluding(exclusion(200_000, 200_010)) }],
+  ['one window a year long', recurring('FREQ=YEARLY', 366 * 24)],
   ['four hours on Saturday and Sunday', WEEKENDS],
   [
     'a window given by its length',
@@ -47,6 +49,7 @@ test.each([
 test.each([
   ['a malformed time', { dailyMaintenanceWindow: { startTime: '25:00' } }, 'HH:MM'],
   ['a window that ends as it starts', recurring('FREQ=DAILY', 0), 'must end after it starts'],
+  ['windows that have run out', recurring('FREQ=DAILY;COUNT=3'), 'longer than 92d'],
   ['an hourly window', recurring('FREQ=HOURLY'), 'FREQ=HOURLY'],
   ['windows under four hours', recurring('FREQ=DAILY', 3), 'longer than 92d without 48h'],
   ['one window a month', recurring('FREQ=MONTHLY', 8), 'longer than 92d without 48h'],

@@ -10,7 +10,7 @@ import { allowedWithin, type MaintenanceSchedule, type Span, toSpan } from '../.
 import { parseRecurrence } from '../../../fleet/recurrence.ts';
 import type { Context } from '../../../kernel/context.ts';
 import { digest } from '../../../kernel/ids.ts';
-import { invalid } from '../refusals.ts';
+import { checkBetween, invalid } from '../refusals.ts';
 import { channelOf } from '../versions.ts';
 
 const HOUR_MS = 3_600_000;
@@ -31,6 +31,7 @@ function repeatingWindow(window: MaintenanceWindow): MaintenanceSchedule['window
   if (timed) {
     const { year = 2000, month = 1, day = 1 } = timed.delayUntil ?? {};
     const { hours = 0, minutes = 0, seconds = 0 } = timed.windowStartTime ?? {};
+    checkBetween('window_start_time, in seconds of the day,', (hours * 60 + minutes) * 60 + seconds, 0, 86_399);
     const start = Date.UTC(year, month - 1, day, hours, minutes, seconds);
     const length = durationSeconds(timed.windowDuration) * 1000;
     if (length <= 0) throw invalid('A recurring maintenance window needs a positive window_duration.');
@@ -76,7 +77,8 @@ function checkAvailability(cloud: Context, schedule: MaintenanceSchedule): void 
     { start: first, end: first + 31 * DAY_MS },
     ...schedule.exclusions.map(({ start, end }) => ({ start: Math.max(first, start - periodMs), end })),
   ];
-  if (stretches.some((starts) => starts.start < starts.end && isStarved(schedule, starts, periodMs))) {
+  const isBrief = schedule.window && schedule.window.end - schedule.window.start < BLOCK_MS;
+  if (isBrief || stretches.some((starts) => starts.start < starts.end && isStarved(schedule, starts, periodMs))) {
     throw invalid(
       `Error validating maintenance policy: maintenance policy would go longer than ${days}d without 48h maintenance availability of >=4h contiguous duration.`,
     );

@@ -81,6 +81,18 @@ describe('an update', () => {
     expect(addonsConfig.dnsCacheConfig).toEqual({ enabled: true });
   });
 
+  test('of auto-provisioning keeps the pool defaults that it leaves out', async () => {
+    const resourceLimits = ['cpu', 'memory'].map((resourceType) => ({ resourceType, maximum: 10 }));
+    const autoprovisioningNodePoolDefaults = { diskSizeGb: 50 };
+    const gke = await gkeCluster({
+      autoscaling: { enableNodeAutoprovisioning: true, resourceLimits, autoprovisioningNodePoolDefaults },
+    });
+    await gke.update({ desiredClusterAutoscaling: { autoscalingProfile: 'OPTIMIZE_UTILIZATION' } });
+    const { autoscaling } = await gke.get();
+    expect(autoscaling).toMatchObject({ autoscalingProfile: 'OPTIMIZE_UTILIZATION', autoprovisioningNodePoolDefaults });
+    expect(autoscaling.enableNodeAutoprovisioning).toBeUndefined();
+  });
+
   test('of the endpoints shows in the older fields, and the reverse', async () => {
     const gke = await gkeCluster();
     await gke.update({ desiredControlPlaneEndpointsConfig: { ipEndpointsConfig: { enablePublicEndpoint: false } } });

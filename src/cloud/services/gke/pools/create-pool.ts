@@ -28,7 +28,7 @@ export function refuseOnAutopilot({ autopilot }: Cluster): void {
 }
 
 /** Refuses a change that would take a cluster past its limit, where `changed` holds pools' new totals by their names. */
-export function checkClusterSize(cloud: Context, cluster: string, changed: Map<string, number>): void {
+export function checkClusterSize(cloud: Context, cluster: string, changed = new Map<string, number>()): void {
   const targetOf = ({ groups }: StoredPool): number => groups.reduce((sum, { target }) => sum + target, 0);
   const others = poolsOf(cloud, cluster).filter(({ name }) => !changed.has(name));
   checkNodeTotal([...others.map(targetOf), ...changed.values()].reduce((sum, count) => sum + count, 0));
@@ -70,11 +70,6 @@ export function addPool(cloud: Context, cluster: StoredCluster, given: NodePool)
   const name = `${cluster.name}/nodePools/${checkId('Node_pool.name', given.name)}`;
   if (cloud.store.get(pools, name)) throw alreadyExists(printedName(name));
   const settings = settingsFor(cloud, cluster.settings, given);
-  checkClusterSize(
-    cloud,
-    cluster.name,
-    new Map([[name, (settings.initialNodeCount ?? 0) * settings.locations!.length]]),
-  );
   const pool: StoredPool = {
     name,
     order: cluster.poolsMade++,
@@ -93,6 +88,7 @@ export function addPool(cloud: Context, cluster: StoredCluster, given: NodePool)
 export function createPool(cloud: Context, cluster: StoredCluster, given: NodePool | undefined): Operation {
   refuseOnAutopilot(cluster.settings);
   const { name } = addPool(cloud, cluster, withoutOutputs('NodePool', given));
+  checkClusterSize(cloud, cluster.name);
   refuseIfIncompatible(cloud, 'CREATE_NODE_POOL', name);
   return startGkeOperation(cloud, {
     verb: 'CREATE_NODE_POOL',

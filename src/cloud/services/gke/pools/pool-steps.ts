@@ -6,7 +6,7 @@ import { defineAction, type Step } from '../../../kernel/operations/step.ts';
 import { removeSecondaryRange } from '../../compute/for-clusters.ts';
 import { SECONDS } from '../durations.ts';
 import { fillPool, shortfalls } from '../nodes/fill-pool.ts';
-import { showGroup, showInPlaceChanges } from '../nodes/instances.ts';
+import { showGroup, showInPlaceChanges, showTarget } from '../nodes/instances.ts';
 import { addGroup, deleteGroups, trimGroup } from '../nodes/node-groups.ts';
 import { IN_PLACE } from '../nodes/node-template.ts';
 import { conditionOf } from '../operations.ts';
@@ -27,7 +27,10 @@ export function markRunning(cloud: Context, pool: StoredPool): void {
 
 /** Leaves a pool with no node half-replaced, and shows why its operation stopped. */
 export function markStopped(cloud: Context, pool: StoredPool, { error = {} }: Operation): void {
-  for (const group of pool.groups) trimGroup(cloud, pool, group);
+  for (const group of pool.groups) {
+    trimGroup(cloud, pool, group);
+    showTarget(cloud, pool, group);
+  }
   moveNodes(cloud, fleetGroupOf(pool), 'draining', 'ready');
   markRunning(cloud, pool);
   const condition = conditionOf(error);

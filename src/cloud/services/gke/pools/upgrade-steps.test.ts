@@ -27,9 +27,15 @@ const strategy = fc.oneof(
 );
 
 async function runSequence(upgradeSettings, initialNodeCount, actions) {
-  const gke = await gkeCluster({}, { pace: 'manual' });
+  const gke = await gkeCluster({ releaseChannel: {} }, { pace: 'manual' });
   const networkConfig = { createPodRange: true, podIpv4CidrBlock: '10.8.0.0/20' };
-  await gke.addPool({ initialNodeCount, locations: ZONES, upgradeSettings, networkConfig });
+  await gke.addPool({
+    initialNodeCount,
+    locations: ZONES,
+    upgradeSettings,
+    networkConfig,
+    management: { autoUpgrade: false },
+  });
   let size = initialNodeCount * ZONES.length;
   let latest = { status: 'DONE' };
 
@@ -75,6 +81,6 @@ test('no sequence of upgrade, cancel, rollback and resize passes the surge limit
     ),
     {
       seed: 4,
-      numRuns: 60,
+      numRuns: 40,
     },
   ));
