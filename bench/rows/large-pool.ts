@@ -19,7 +19,8 @@ async function countInstances(url: string): Promise<number> {
 
 /** Seconds to create a pool, list its instances and upgrade it a node at a time. */
 async function timePool(size: number): Promise<number> {
-  const { url, stop } = await startSlipway('--data', scratchFolder());
+  const server = await startSlipway('--data', scratchFolder());
+  const { url } = server;
   const ipAllocationPolicy = { createSubnetwork: true, nodeIpv4CidrBlock: '/18', clusterIpv4CidrBlock: '/11' };
   await rest(url + GKE_CLUSTERS, 'POST', {
     cluster: { name: 'shop', ipAllocationPolicy, nodePools: [{ name: 'empty' }] },
@@ -33,7 +34,7 @@ async function timePool(size: number): Promise<number> {
   await rest(`${pools}/large`, 'PUT', { nodeVersion: '-' });
   const seconds = (performance.now() - start) / 1000;
 
-  await stop();
+  await server.stop();
   if (listed !== size) throw new Error(`Compute listed ${listed} instances of ${size}`);
   return seconds;
 }
