@@ -19,7 +19,7 @@ async function loadProject(survey: Survey, id: string): Promise<void> {
     ? await survey.read(`the billing account of ${id}`, 'cloudbilling.v1/CloudBilling.GetProjectBillingInfo', { name })
     : undefined;
   survey.store(name, (cloud) => {
-    cloud.store.put(records, projectId, { ...project, created: true });
+    cloud.store.put(records, projectId, { ...project, created: Boolean(project.createTime) });
     cloud.projects.setDeleted(projectId, project.state !== 'ACTIVE');
     if (billing?.billingAccountName) cloud.store.put(links, projectId, billing);
   });

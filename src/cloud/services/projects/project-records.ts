@@ -21,7 +21,7 @@ export type ProjectRecord = Project & {
 export type ProjectSettings = Pick<Project, 'displayName' | 'labels' | 'parent'>;
 
 const RESTORABLE_MS = 30 * 86_400_000;
-/** The creation time of the projects that were always there. */
+/** The creation time of the projects that the world lists. */
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
 export const records = defineCollection<ProjectRecord>({
@@ -31,20 +31,21 @@ export const records = defineCollection<ProjectRecord>({
   onDue: (cloud, project, id) => cloud.store.put(records, id, { ...project, purged: true }),
 });
 
-function defaultRecord({ id, number }: ProjectIdentity): ProjectRecord {
+/** One that the world doesn't list has no `createTime` until it is created, by which a client can tell that it may be. */
+function defaultRecord(cloud: Context, { id, number }: ProjectIdentity): ProjectRecord {
   return {
     name: `projects/${number}`,
     projectId: id,
     displayName: id,
     state: 'ACTIVE',
-    createTime: LONG_AGO,
+    createTime: cloud.world.projects?.some((listed) => listed.id === id) ? LONG_AGO : undefined,
     updateTime: LONG_AGO,
     etag: etagOf(id),
   };
 }
 
 const recordOf = (cloud: Context, project: ProjectIdentity): ProjectRecord =>
-  cloud.store.get(records, project.id) ?? defaultRecord(project);
+  cloud.store.get(records, project.id) ?? defaultRecord(cloud, project);
 
 /** By id or number, with or without `projects/`. */
 export function requireProject(cloud: Context, name = ''): ProjectRecord {
@@ -108,7 +109,7 @@ export function createProject(cloud: Context, id = '', settings: ProjectSettings
   const { displayName = id, labels, parent } = settings;
   const createTime = toTimestamp(cloud.now);
   return save(cloud, {
-    ...defaultRecord(cloud.projects.add(id)),
+    ...defaultRecord(cloud, cloud.projects.add(id)),
     displayName,
     labels,
     parent,

@@ -2,7 +2,10 @@ import { hasCode } from '../../../api/api-error.ts';
 import { shortName } from '../../../api/resource-name.ts';
 import { call, defineKind } from '../kind.ts';
 import { billingAccountReference, folderReference, organizationReference } from '../reference.ts';
+import { deleteDefaultNetwork } from './default-network.ts';
 
+const AUTO_CREATE_NETWORK = 'cnrm.cloud.google.com/auto-create-network';
+const DELETE_DEFAULT_NETWORK = 'delete its default network';
 const FOLDER_ID = 'cnrm.cloud.google.com/folder-id';
 const ORGANIZATION_ID = 'cnrm.cloud.google.com/organization-id';
 
@@ -15,7 +18,7 @@ export const project = defineKind({
   annotations: {
     [FOLDER_ID]: [],
     [ORGANIZATION_ID]: [],
-    'cnrm.cloud.google.com/auto-create-network': ['true', 'false'],
+    [AUTO_CREATE_NETWORK]: ['true', 'false'],
   },
   spec: {
     name: { api: 'displayName', required: true },
@@ -26,10 +29,14 @@ export const project = defineKind({
   status: { number: { virtual: true } },
 
   // A deleted project keeps its id for 30 days, so the only way to have it again is to restore it.
-  create: ({ name, identity, body, remains }) =>
+  create: ({ name, identity, annotations, body, remains }) =>
     remains
       ? call('cloudresourcemanager.v3/Projects.UndeleteProject', { name })
-      : call('cloudresourcemanager.v3/Projects.CreateProject', { project: { ...body, projectId: identity.id } }),
+      : call(
+          'cloudresourcemanager.v3/Projects.CreateProject',
+          { project: { ...body, projectId: identity.id } },
+          annotations[AUTO_CREATE_NETWORK] === 'false' ? [DELETE_DEFAULT_NETWORK] : [],
+        ),
   updates: [
     {
       fields: ['labels', 'name'],
@@ -55,6 +62,7 @@ export const project = defineKind({
   ],
   delete: ({ name }) => call('cloudresourcemanager.v3/Projects.DeleteProject', { name }),
   deleteNote: () => 'shuts the project down with everything in it; applying it again within 30 days restores it',
+  followUps: { [DELETE_DEFAULT_NETWORK]: deleteDefaultNetwork },
 
   prepare({ spec, annotations }, report) {
     if (spec.folderRef && spec.organizationRef) report('folderRef', 'cannot be given with spec.organizationRef');
@@ -63,7 +71,7 @@ export const project = defineKind({
     if (folder) spec.folderRef = `folders/${shortName(folder)}`;
     else if (organization) spec.organizationRef = `organizations/${shortName(organization)}`;
   },
-  async read({ name, spec }, transport) {
+  async read({ name, spec, annotations }, transport) {
     const live = await transport
       .call('cloudresourcemanager.v3/Projects.GetProject', { name })
       .catch((error: unknown) => {
@@ -71,6 +79,9 @@ export const project = defineKind({
         if (hasCode(error, 'PERMISSION_DENIED')) return undefined;
         throw error;
       });
+    // On Slipway any project can be read before it is created. Adopting that would skip what only creation does.
+    const isUnborn = live?.state === 'ACTIVE' && !live.createTime && !live.labels;
+    if (spec && isUnborn && annotations[AUTO_CREATE_NETWORK] === 'false') return undefined;
     // Billing has permissions of its own, which those who don't manage it need not have.
     if (live?.state !== 'ACTIVE' || spec?.billingAccountRef === undefined) return live && { ...live };
     const { billingAccountName } = await transport.call('cloudbilling.v1/CloudBilling.GetProjectBillingInfo', { name });
