@@ -188,3 +188,10 @@ test('a folder gives its YAML and JSON at any depth, Lists included, and each fi
 test('input with no objects is refused, lest it prune everything', async () => {
   await expect(read('# nothing\n---\n')).rejects.toThrow('There are no objects');
 });
+
+test('a remark under metadata is dropped, and a misplaced setting is refused', async () => {
+  expect(await faults([keyRing('r', {}, { purpose: 'Holds the keys of the shop' })])).toEqual([]);
+  expect(await faults([keyRing('r', {}, { resourceID: 'shop' })])).toEqual([
+    expect.stringContaining('not a known field'),
+  ]);
+});

@@ -26,8 +26,19 @@ export function checkManifest(document: JsonObject, kind: Kind, report: Report):
   };
 }
 
+/** Kubernetes drops what it doesn't know from `metadata`, so people leave remarks there. Prose cannot be a misplaced setting. */
+function remarksIn(metadata: unknown): string[] {
+  const entries = Object.entries(isObject(metadata) ? metadata : {});
+  return entries.flatMap(([key, value]) => (typeof value === 'string' && /\w \w/.test(value) ? [key] : []));
+}
+
 export function checkMetadata(document: JsonObject, kind: Kind | undefined, report: Report): Metadata {
-  const fields = checkKeys(document.metadata ?? {}, METADATA, ['metadata'], report);
+  const fields = checkKeys(
+    document.metadata ?? {},
+    [...METADATA, ...remarksIn(document.metadata)],
+    ['metadata'],
+    report,
+  );
   const checkName = (key: string, value: unknown): string => {
     const name = asText(value) ?? '';
     if (value === undefined) report(['metadata', key], 'is required');
