@@ -1,6 +1,7 @@
 import type { Context } from '../kernel/context.ts';
 import type { Operation } from '../kernel/operations/operation.ts';
 import { defineAction, type Step, type Wait } from '../kernel/operations/step.ts';
+import { awaitDrain } from './drain.ts';
 import { type Node, nodeKey, nodes, nodesOf, saveNode } from './nodes.ts';
 
 export type BlueGreenPhase =
@@ -118,7 +119,9 @@ export function defineBlueGreen<Args>(id: string, driver: BlueGreenDriver<Args>)
   const step = defineAction<Running>(id, (cloud, plan, operation) => {
     const state = driver.stateOf(cloud, plan);
     if (state.phase === 'DELETING_BLUE_POOL') return undefined;
-    const wait = driver.hold(cloud, plan, operation);
+    const isDraining = state.phase === 'DRAINING_BLUE_POOL';
+    const drained = isDraining ? nodesOf(cloud, plan.group).filter((node) => node.state === 'drained') : [];
+    const wait = driver.hold(cloud, plan, operation) ?? awaitDrain(cloud, drained, operation);
     if (wait) return wait;
     if (plan.entered) state.phase = phaseAfter(state.phase, plan, nextBatch(cloud, plan, state).length > 0);
     plan.entered = true;

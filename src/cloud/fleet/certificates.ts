@@ -1,5 +1,6 @@
 import 'reflect-metadata';
 import { createPrivateKey, KeyObject, webcrypto } from 'node:crypto';
+import { isIP } from 'node:net';
 import { AsnConvert } from '@peculiar/asn1-schema';
 import * as asn1 from '@peculiar/asn1-x509';
 import * as x509 from '@peculiar/x509';
@@ -25,7 +26,8 @@ function toPem(certificate: x509.X509Certificate, keys: webcrypto.CryptoKeyPair)
 }
 
 /** As structured attributes, so that a comma in a user's name stays part of it. */
-const subjectOf = (commonName: string): x509.Name => new x509.Name([{ CN: [{ utf8String: commonName }] }]);
+const subjectOf = (commonName: string, group?: string): x509.Name =>
+  new x509.Name([...(group ? [{ O: [{ utf8String: group }] }] : []), { CN: [{ utf8String: commonName }] }]);
 
 /** Allows names in one domain, and no address. */
 function onlyWithin(domain: string): x509.Extension {
@@ -62,7 +64,7 @@ export async function createAuthority(commonName: string, validity: Validity, do
 
 async function issue(
   authority: KeyPair,
-  commonName: string,
+  subject: x509.Name,
   validity: Validity,
   purpose: x509.Extension[],
 ): Promise<KeyPair> {
@@ -70,7 +72,7 @@ async function issue(
   const issuer = new x509.X509Certificate(authority.certificate);
   const issuerKey = createPrivateKey(authority.key).export({ type: 'pkcs8', format: 'der' });
   const certificate = await x509.X509CertificateGenerator.create({
-    subject: subjectOf(commonName),
+    subject,
     issuer: issuer.subjectName,
     publicKey: keys.publicKey,
     signingKey: await webcrypto.subtle.importKey('pkcs8', issuerKey, P256, false, ['sign']),
@@ -85,15 +87,26 @@ async function issue(
   return toPem(certificate, keys);
 }
 
-export function issueClientCertificate(authority: KeyPair, commonName: string, validity: Validity): Promise<KeyPair> {
-  return issue(authority, commonName, validity, [
+export function issueClientCertificate(
+  authority: KeyPair,
+  commonName: string,
+  validity: Validity,
+  group?: string,
+): Promise<KeyPair> {
+  return issue(authority, subjectOf(commonName, group), validity, [
     new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.clientAuth]),
   ]);
 }
 
-export function issueServerCertificate(authority: KeyPair, host: string, validity: Validity): Promise<KeyPair> {
-  return issue(authority, host, validity, [
+export function issueServerCertificate(
+  authority: KeyPair,
+  host: string,
+  validity: Validity,
+  aliases: string[] = [],
+): Promise<KeyPair> {
+  const names = [host, ...aliases].map((value) => ({ type: isIP(value) ? ('ip' as const) : ('dns' as const), value }));
+  return issue(authority, subjectOf(host), validity, [
     new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
-    new x509.SubjectAlternativeNameExtension([{ type: 'dns', value: host }]),
+    new x509.SubjectAlternativeNameExtension(names),
   ]);
 }

@@ -2,6 +2,8 @@ import { ApiError } from '../../api/api-error.ts';
 import type { Context } from '../kernel/context.ts';
 import type { Operation } from '../kernel/operations/operation.ts';
 import { defineAction, type Step, type Wait } from '../kernel/operations/step.ts';
+import { awaitRuntime } from './control-planes.ts';
+import { awaitDrain } from './drain.ts';
 import { type Node, nodeKey, nodes, nodesOf, saveNode } from './nodes.ts';
 
 /** Brings every node of a group to a version and revision, a batch at a time. */
@@ -100,12 +102,18 @@ export function defineRollout<Args>(id: string, driver: RolloutDriver<Args>): (r
       nodesOf(cloud, rollout.group).filter((node) => isOutdated(node, rollout)).length;
     const progress = (rollout.progress ??= { total: countOutdated(), done: 0, cursor: '', batch: [] });
     if (progress.batch.length) {
+      const inHand = progress.batch.flatMap(({ old }) => cloud.store.get(nodes, old) ?? []);
+      const draining = awaitDrain(cloud, inHand, operation);
+      if (draining) return draining;
       finishBatch(cloud, driver, rollout, progress);
       driver.onProgress?.(cloud, { ...rollout, progress }, operation);
     }
     const size = Math.max(1, (driver.replace ? rollout.maxSurge : 0) + rollout.maxUnavailable);
     const taken = nextOutdated(cloud, rollout, progress.cursor, size);
-    if (!taken.length) return undefined;
+    if (!taken.length) {
+      const [first] = cloud.store.scan(nodes, `${rollout.group}/`);
+      return first && awaitRuntime(cloud, first[1].cluster);
+    }
     const wait = driver.hold?.(cloud, rollout, operation);
     if (wait) return wait;
     startBatch(cloud, driver, rollout, progress, taken);

@@ -1,5 +1,6 @@
 import type { World } from '../world/world.ts';
 import type { Pace } from './clock.ts';
+import type { ClusterRuntime } from './cluster-runtime.ts';
 import type { Operation } from './operations/operation.ts';
 import type { Projects } from './projects.ts';
 import type { Store } from './store/store.ts';
@@ -12,6 +13,7 @@ export interface Context {
   pace: Pace;
   world: World;
   projects: Projects;
+  runtime: ClusterRuntime;
   /** The call being served. Absent in a step that the clock runs. */
   call?: {
     /** The API version that was called, such as `container.v1`. */

@@ -1,4 +1,5 @@
 import type { ApiId, MethodsOf } from '../../api/transport.ts';
+import type { ClusterSource } from './cluster-source.ts';
 import type { Context } from './context.ts';
 import type { Outage, OutageKind } from './faults/fault.ts';
 import type { Operation } from './operations/operation.ts';
@@ -55,6 +56,7 @@ export interface Service<Api extends ApiId = ApiId> {
   };
   /** Refuses a new world that the stored resources could not live in. */
   checkWorld?(cloud: Context): void;
+  clusters?: ClusterSource;
   outages?: Partial<Record<OutageKind, Outage>>;
   releases?: {
     /** What `slipway release` calls it. */

@@ -3,10 +3,12 @@ import { sameJson } from '../../api/json.ts';
 import { type Transport, toTransport } from '../../api/transport.ts';
 import { buildWorld, type WorldConfig } from '../world/world.ts';
 import { type ClockMark, type Pace, startClock } from './clock.ts';
+import { type ClusterRuntime, MODELLED, RUNTIME_CHANGED } from './cluster-runtime.ts';
 import type { Context } from './context.ts';
 import { dispatcher } from './dispatch.ts';
 import { callWithFaults, drawFault, liveCallFaults } from './faults/call-faults.ts';
 import { injectedFaults } from './faults/fault.ts';
+import { signal } from './operations/operation.ts';
 import { type ProjectIdentity, projectDirectory } from './projects.ts';
 import { startScheduler } from './scheduler.ts';
 import type { CloudAccess } from './service.ts';
@@ -26,6 +28,8 @@ export interface CloudOptions {
   keepConfig?: boolean;
   /** Fixes some projects' numbers, in a world where every project exists. */
   projectNumbers?: ProjectIdentity[];
+  /** What runs behind clusters. By default nothing does. */
+  runtime?: ClusterRuntime | undefined;
   /** Hears of faults in Slipway itself. */
   onFault?: (fault: unknown) => void;
 }
@@ -36,14 +40,14 @@ export interface Cloud extends Transport, CloudAccess {
   close(): Promise<void>;
 }
 
-const clockMarks = defineCollection<ClockMark>({ id: 'kernel/clock', noun: 'clock' });
+export const clockMarks = defineCollection<ClockMark>({ id: 'kernel/clock', noun: 'clock' });
 const worldConfigs = defineCollection<WorldConfig>({ id: 'kernel/world', noun: 'world' });
 
 /** Joins the services, the clock and the change feed around the store. The code of its `storedHosts` must be loaded. */
 export function startKernel(
   database: Database,
   services: ServiceCatalog,
-  { pace = 'instant', config, keepConfig = true, projectNumbers, onFault = () => {} }: CloudOptions,
+  { pace = 'instant', config, keepConfig = true, runtime = MODELLED, projectNumbers, onFault = () => {} }: CloudOptions,
 ): Cloud {
   const listeners = new Set<(changes: Change[]) => void>();
   let revision = 0;
@@ -80,7 +84,7 @@ export function startKernel(
 
   function runAt<T>(now: number, work: (cloud: Context) => T): T {
     return commits.run((store) => {
-      const result = work({ store, now, pace, world, projects: projectsIn(store) });
+      const result = work({ store, now, pace, world, runtime, projects: projectsIn(store) });
       store.flush();
       scheduler.expect(store.earliestDue);
       return result;
@@ -92,6 +96,9 @@ export function startKernel(
   function noteCallFaults(): void {
     hasCallFaults = runAt(clock.now(), (cloud) => liveCallFaults(cloud).length > 0);
   }
+
+  /** Stored work may be waiting for a runtime that is not this one. */
+  const askRuntimeAgain = (): void => runAt(clock.now(), (cloud) => signal(cloud, RUNTIME_CHANGED));
 
   /** Runs work when nothing awaits its commit. */
   async function whenSettled<T>(work: () => T): Promise<T> {
@@ -111,6 +118,7 @@ export function startKernel(
     projectsIn = projectDirectory(world, projectNumbers);
     clock.set(nextMark?.time ?? Date.now());
     hostsStored = 0;
+    askRuntimeAgain();
     scheduler.expect(Number.NEGATIVE_INFINITY);
     await commits.committed()?.catch((failure: unknown) => {
       ({ world, projectsIn } = before);
@@ -160,6 +168,7 @@ export function startKernel(
       if (keepConfig) cloud.store.put(worldConfigs, '', config);
     });
   }
+  askRuntimeAgain();
   scheduler.catchUp();
 
   noteCallFaults();

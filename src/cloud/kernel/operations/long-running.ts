@@ -8,6 +8,7 @@ import { type ListRequest, listPage, scanUnder } from '../methods/list-page.ts';
 import type { Service } from '../service.ts';
 import {
   cancelOperation,
+  holdUpOf,
   type Operation,
   operationKey,
   type OperationPlan,
@@ -65,6 +66,7 @@ export function longRunningOperations(
         requestedCancellation: cancelRequested,
         cancelRequested,
         ...details,
+        statusMessage: holdUpOf(operation) ?? details.statusMessage,
       },
       done,
       error,

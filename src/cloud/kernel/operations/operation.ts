@@ -27,6 +27,9 @@ export interface Operation {
   /** When the first step runs, unless it waits for a condition instead. */
   dueAt?: number;
   waitingFor?: string;
+  /** What keeps nodes from draining, by their group, and how long earlier hold-ups lasted. */
+  holdUps?: Record<string, { reason: string; since: number }>;
+  heldUpMs?: number;
   cancelRequested?: boolean;
   /** An injected failure. It strikes as this many stretches of timed work end, and before the last step at the latest. */
   doom?: { error: Status; stretches: number };
@@ -87,6 +90,7 @@ function end(cloud: Context, operation: Operation): void {
     abort: undefined,
     dueAt: undefined,
     waitingFor: undefined,
+    holdUps: undefined,
   });
   saveOperation(cloud, operation);
 }
@@ -170,6 +174,11 @@ export function cancelOperation(cloud: Context, operation: Operation): void {
   operation.cancelRequested = true;
   if (operation.abort) failOperation(cloud, operation, new ApiError('CANCELLED', 'The operation was cancelled'));
   else saveOperation(cloud, operation);
+}
+
+/** Why it is stalled, if it is. */
+export function holdUpOf({ holdUps = {} }: Operation): string | undefined {
+  return Object.values(holdUps)[0]?.reason;
 }
 
 export function runningOperations(cloud: Context, service: string, lock: string): Operation[] {

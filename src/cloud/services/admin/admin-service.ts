@@ -4,6 +4,7 @@ import { durationSeconds, toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
 import { countUnfinishedOperations } from '../../kernel/operations/operation.ts';
 import { defineService, type PreparedHandler, type Service } from '../../kernel/service.ts';
+import { generateClusterCredentials } from './cluster-credentials.ts';
 import { addFault, clearFaults, listFaults } from './faults.ts';
 import { publishRelease } from './publish-release.ts';
 
@@ -48,6 +49,7 @@ export const adminService = defineService({
     'Admin.AddFault': withServices(addFault),
     'Admin.ListFaults': (cloud) => ({ faults: listFaults(cloud) }),
     'Admin.ClearFaults': withServices(clearFaults),
+    'Admin.GenerateClusterCredentials': generateClusterCredentials,
     'Admin.SaveSnapshot': {
       prepare: (access) => access.saveSnapshot(),
       handle: (_cloud, _request, snapshot: Buffer) => ({ data: snapshot.toString('base64') }),

@@ -4,6 +4,7 @@ import { fromItems, listPage } from '../../kernel/methods/list-page.ts';
 import { defineService, type Handler } from '../../kernel/service.ts';
 import { REGIONS } from '../../world/regions.ts';
 import { policyHandlers } from '../iam/iam-policy.ts';
+import { bareMetalClusterSource } from './cluster-source.ts';
 import { deadMachine } from './dead-machine.ts';
 import { enrollAdminCluster, enrollNodePool, enrollUserCluster } from './enroll.ts';
 import { operationHandlers } from './operations.ts';
@@ -34,6 +35,7 @@ function list(type: ResourceType): Handler<Parameters<typeof listResources>[2], 
 
 export const bareMetalService = defineService({
   api: API,
+  clusters: bareMetalClusterSource,
   outages: { MACHINE: deadMachine },
   handlers: {
     ...operationHandlers,

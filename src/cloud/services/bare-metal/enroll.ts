@@ -6,6 +6,7 @@ import type {
 } from '../../../api/generated/gkeonprem.v1.ts';
 import { shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
+import { awaitRuntime, unparkControlPlane } from '../../fleet/control-planes.ts';
 import { saveNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { uuid } from '../../kernel/ids.ts';
@@ -19,6 +20,8 @@ import { finishedWork, type LongRunning, refuseConflicts, startWork, type Work }
 import { renameNode } from './resource-nodes.ts';
 import {
   ADMIN_CLUSTER,
+  clusterNameOf,
+  fleetKey,
   NODE_POOL,
   poolPrefix,
   requireResource,
@@ -29,8 +32,11 @@ import {
 import { saveInState } from './status.ts';
 import { premisesKey, type UnenrolledCluster, unenrolledClusters, unenrolledPools } from './unenrolled.ts';
 
-const finish = defineAction('bare-metal/finish-enrolling', (cloud, _: void, operation) =>
-  succeed(cloud, operation, requireResource(cloud, operation.target)),
+const finish = defineAction(
+  'bare-metal/finish-enrolling',
+  (cloud, _: void, operation) =>
+    awaitRuntime(cloud, fleetKey(clusterNameOf(operation.target))) ??
+    succeed(cloud, operation, requireResource(cloud, operation.target)),
 );
 
 function claimName(cloud: Context, type: ResourceType, parent = '', id?: string): Work {
@@ -51,6 +57,7 @@ function register(cloud: Context, work: Work, resource: Resource): LongRunning {
 function restoreCluster(cloud: Context, work: Work, { cluster, pools, nodes }: UnenrolledCluster): LongRunning {
   const restored = { ...cluster, name: work.target, validationCheck: undefined };
   cloud.store.delete(unenrolledClusters, premisesKey(cloud, cluster));
+  unparkControlPlane(cloud, premisesKey(cloud, cluster), fleetKey(restored.name));
   for (const node of nodes) saveNode(cloud, renameNode(node, cluster.name, restored.name));
   for (const pool of pools) {
     const name = poolPrefix(restored.name) + shortName(pool.name);

@@ -1,3 +1,5 @@
+import { awaitRuntime } from '../../fleet/control-planes.ts';
+import { awaitDrain } from '../../fleet/drain.ts';
 import { moveNodes, removeNode } from '../../fleet/nodes.ts';
 import { newestFirst } from '../../fleet/versions.ts';
 import type { Context } from '../../kernel/context.ts';
@@ -8,8 +10,8 @@ import { applyMaintenance, drainStep } from './maintenance.ts';
 import { eraseResource } from './remove-resource.ts';
 import { preflightSteps } from './preflight.ts';
 import { currentStage, endStage, stageStep } from './progress.ts';
-import { ownGroups, ownNodes, settleNodes } from './resource-nodes.ts';
-import { clusterOf, NODE_POOL, requireResource, type Resource, typeOf } from './resources.ts';
+import { ownGroups, ownNodes, settleNodes, unlistedNodes } from './resource-nodes.ts';
+import { clusterNameOf, clusterOf, fleetKey, NODE_POOL, requireResource, type Resource, typeOf } from './resources.ts';
 import { saveInState, viewOf } from './status.ts';
 import { abandonUpgrade, upgradeSteps } from './upgrade.ts';
 
@@ -39,13 +41,18 @@ const startNodes = defineAction('bare-metal/start-nodes', (cloud, _: void, { tar
 
 const settle = defineAction('bare-metal/settle', (cloud, _: void, operation) => {
   const resource = targetOf(cloud, operation);
-  settleNodes(cloud, resource, versionFor(cloud, resource));
+  return (
+    awaitDrain(cloud, unlistedNodes(cloud, resource), operation) ??
+    settleNodes(cloud, resource, versionFor(cloud, resource))
+  );
 });
 
 const finish = defineAction('bare-metal/finish', (cloud, _: void, operation) => {
   const resource = targetOf(cloud, operation);
+  const catchingUp = awaitRuntime(cloud, fleetKey(clusterNameOf(resource.name)));
+  if (catchingUp) return catchingUp;
   const endpoint = resource.loadBalancer?.vipConfig?.controlPlaneVip;
-  succeed(cloud, operation, {
+  return succeed(cloud, operation, {
     ...resource,
     endpoint,
     status: { ...resource.status, version: versionFor(cloud, resource) },

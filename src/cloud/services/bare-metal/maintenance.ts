@@ -1,4 +1,5 @@
 import type { BareMetalMaintenanceStatus } from '../../../api/generated/gkeonprem.v1.ts';
+import { awaitDrain } from '../../fleet/drain.ts';
 import { saveNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { defineAction, type Step } from '../../kernel/operations/step.ts';
@@ -26,7 +27,10 @@ export function applyMaintenance(cloud: Context, name: string, state: 'draining'
   return moved;
 }
 
-const drain = defineAction<{ name: string; begun?: boolean }>('bare-metal/drain', (cloud, args) => {
+const drain = defineAction<{ name: string; begun?: boolean }>('bare-metal/drain', (cloud, args, operation) => {
+  const inHand = args.begun ? allNodes(cloud, args.name).filter(({ state }) => state === 'draining') : [];
+  const draining = awaitDrain(cloud, inHand, operation);
+  if (draining) return draining;
   const moved = applyMaintenance(cloud, args.name, args.begun ? 'drained' : 'draining');
   if (args.begun || !moved) return undefined;
   args.begun = true;

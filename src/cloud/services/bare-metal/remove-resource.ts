@@ -1,5 +1,7 @@
 import { ApiError } from '../../../api/api-error.ts';
 import { shortName } from '../../../api/resource-name.ts';
+import { parkControlPlane, removeControlPlane } from '../../fleet/control-planes.ts';
+import { awaitDrain } from '../../fleet/drain.ts';
 import { removeNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { checkEtag } from '../../kernel/methods/etag.ts';
@@ -8,6 +10,7 @@ import { deletePolicy } from '../iam/iam-policy.ts';
 import { userClustersOf } from './admin-link.ts';
 import { newFindings } from './checks/findings.ts';
 import { SECONDS } from './durations.ts';
+import { applyMaintenance } from './maintenance.ts';
 import { leave } from './membership.ts';
 import { finishedWork, type LongRunning, refuseConflicts, startWork, type Work } from './operations.ts';
 import { lostAdminOf } from './preflight.ts';
@@ -57,6 +60,7 @@ function dropWithNodes(cloud: Context, name: string): void {
 /** Removes a resource from the API, the premises and the fleet. */
 export function eraseResource(cloud: Context, resource: Resource): void {
   dropWithNodes(cloud, resource.name);
+  removeControlPlane(cloud, fleetKey(resource.name));
   leave(cloud, resource);
 }
 
@@ -69,6 +73,7 @@ function forgetResource(cloud: Context, resource: Resource): void {
   }
   const left = { cluster: resource, pools: poolsOnPremises(cloud, name), nodes: allNodes(cloud, name) };
   cloud.store.put(unenrolledClusters, premisesKey(cloud, resource), left);
+  parkControlPlane(cloud, fleetKey(name), premisesKey(cloud, resource));
   dropWithNodes(cloud, name);
 }
 
@@ -84,17 +89,20 @@ function contactError(cloud: Context, resource: Resource, verb: Verb): ApiError 
 
 const remove = defineAction<{ verb: Verb; ignoreErrors: boolean }>(
   'bare-metal/remove',
-  (cloud, { verb, ignoreErrors }, { target }) => {
+  (cloud, { verb, ignoreErrors }, operation) => {
+    const { target } = operation;
     const resource = requireResource(cloud, target);
     const error = contactError(cloud, resource, verb);
     if (error && !ignoreErrors) throw error;
-    if (isInstalled(resource) && (error || verb === 'unenroll')) forgetResource(cloud, resource);
-    else eraseResource(cloud, resource);
+    if (isInstalled(resource) && (error || verb === 'unenroll')) return forgetResource(cloud, resource);
+    const leaving = typeOf(target) === NODE_POOL ? allNodes(cloud, target) : [];
+    return awaitDrain(cloud, leaving, operation) ?? eraseResource(cloud, resource);
   },
 );
 
 const abortRemoval = defineAction('bare-metal/abort-removal', (cloud, _: void, { target, error }) => {
   const resource = requireResource(cloud, target);
+  applyMaintenance(cloud, target, 'drained');
   for (const pool of enrolledPools(cloud, target)) saveInState(cloud, pool, 'RUNNING');
   if (isInstalled(resource)) saveInState(cloud, resource, 'RUNNING');
   else saveInState(cloud, resource, 'ERROR', error?.message);

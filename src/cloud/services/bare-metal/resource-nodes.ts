@@ -10,7 +10,7 @@ import {
 } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { usersIn } from '../../kernel/references.ts';
-import { type MachineGroup, machineGroups } from './machine-groups.ts';
+import { type MachineGroup, machineGroups, machinesOf } from './machine-groups.ts';
 import { clusterNameOf, fleetKey, NODE_POOL, type Resource, typeOf } from './resources.ts';
 
 /** A bare-metal node always has an address: that is all that the API knows of a machine. */
@@ -18,7 +18,7 @@ export type MetalNode = Node & { address: string };
 
 const seatKey = (name: string, address: string): string => `bare-metal-node:${clusterNameOf(name)}/${address}`;
 
-function groupKey(name: string, purpose: MachineGroup['purpose']): string {
+export function groupKey(name: string, purpose: MachineGroup['purpose']): string {
   if (purpose === 'workers') return fleetKey(name);
   return purpose === 'control-plane' ? controlPlaneGroup(fleetKey(name)) : `${fleetKey(name)}/loadBalancerNodes`;
 }
@@ -76,6 +76,12 @@ function wantedNodes(resource: Resource, version: string): MetalNode[] {
 export function reserveNodes(cloud: Context, resource: Resource, version: string): void {
   const held = new Set(ownNodes(cloud, resource.name).map(({ address }) => address));
   for (const node of wantedNodes(resource, version)) if (!held.has(node.address)) saveNode(cloud, node);
+}
+
+/** The nodes that a resource holds and no longer lists. */
+export function unlistedNodes(cloud: Context, resource: Resource): MetalNode[] {
+  const listed = new Set(machinesOf(resource));
+  return ownNodes(cloud, resource.name).filter(({ address }) => !listed.has(address));
 }
 
 /** Leaves a resource with just the nodes that it lists, none of them half way through anything. */

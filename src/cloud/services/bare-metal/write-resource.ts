@@ -1,5 +1,6 @@
 import { parentName, shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
+import { parkedControlPlanes } from '../../fleet/control-planes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { uuid } from '../../kernel/ids.ts';
 import { applyMask, withoutOutputs } from '../../kernel/methods/apply-mask.ts';
@@ -14,7 +15,15 @@ import { join } from './membership.ts';
 import { finishedWork, type LongRunning, refuseConflicts, startWork, type Work } from './operations.ts';
 import { preflightError, runPreflight } from './preflight.ts';
 import { allNodes, reserveNodes } from './resource-nodes.ts';
-import { ADMIN_CLUSTER, NODE_POOL, type Resource, type ResourceType, typeOf, USER_CLUSTER } from './resources.ts';
+import {
+  ADMIN_CLUSTER,
+  fleetKey,
+  NODE_POOL,
+  type Resource,
+  type ResourceType,
+  typeOf,
+  USER_CLUSTER,
+} from './resources.ts';
 import { isInstalled, saveInState, viewOf } from './status.ts';
 import { premisesKey, unenrolledClusters } from './unenrolled.ts';
 import { withDefaults } from './with-defaults.ts';
@@ -73,9 +82,13 @@ export function createResource(
   if (validateOnly) return dryRun(cloud, work, resource, machines);
 
   Object.assign(resource, { uid: uuid(), createTime: toTimestamp(cloud.now) });
+  if (type !== NODE_POOL) cloud.runtime.admit(cloud, fleetKey(name));
   if (type !== NODE_POOL) resource.fleet = { membership: join(cloud, name) };
   // The API cannot delete an admin cluster, so installing one again in its name is the only way to start afresh.
-  if (type === ADMIN_CLUSTER) cloud.store.delete(unenrolledClusters, premisesKey(cloud, resource));
+  if (type === ADMIN_CLUSTER) {
+    cloud.store.delete(unenrolledClusters, premisesKey(cloud, resource));
+    cloud.store.delete(parkedControlPlanes, premisesKey(cloud, resource));
+  }
   return begin(cloud, work, resource, installSteps(resource, machines, allowPreflightFailure));
 }
 

@@ -8,7 +8,8 @@ import { sameJson } from '../../../api/json.ts';
 import { projectOf, shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import { clusterAuthority } from '../../fleet/authority.ts';
-import { nodesOf, removeNode } from '../../fleet/nodes.ts';
+import { awaitRuntime, removeControlPlane } from '../../fleet/control-planes.ts';
+import { moveNodes, nodesOf, removeNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { digest } from '../../kernel/ids.ts';
 import { applyMask, withoutOutputs } from '../../kernel/methods/apply-mask.ts';
@@ -17,8 +18,9 @@ import { defineAction } from '../../kernel/operations/step.ts';
 import { joinFleet, leaveFleet } from '../hub/fleet-membership.ts';
 import { bookUpgrade } from './auto-upgrade.ts';
 import { checkCluster, checkClusterChange, fillClusterDefaults, fleetProject } from './check-cluster.ts';
+import { realEndpointOf } from './cluster-source.ts';
 import { clusterChanged, setStatus, settleCluster } from './cluster-status.ts';
-import { clusters, controlPlaneOf, type EdgeCluster, poolsOf, save } from './collections.ts';
+import { clusterKey, clusters, controlPlaneOf, type EdgeCluster, poolsOf, save } from './collections.ts';
 import { edgeOperations, edgeType, newName, SECONDS } from './edge-api.ts';
 import { followKey } from './encryption.ts';
 import { awaitConnection } from './outages.ts';
@@ -52,6 +54,7 @@ function remove(cloud: Context, name: string): void {
   leaveFleet(cloud, cluster.fleet!.membership!, linkOf(cluster));
   disconnectVpnOf(cloud, name);
   cloud.store.delete(clusters, name);
+  removeControlPlane(cloud, clusterKey(name));
   signal(cloud, clusterChanged(name));
 }
 
@@ -62,12 +65,15 @@ const abandonCreation = defineAction('edge/abandon-creation', (cloud, _, { targe
 });
 
 const comeOnline = defineAction('edge/come-online', (cloud, _, { target }) => {
+  moveNodes(cloud, controlPlaneOf(target), 'provisioning', 'ready');
+  const starting = awaitRuntime(cloud, clusterKey(target));
+  if (starting) return starting;
   const cluster = cloud.store.require(clusters, target);
   cluster.endpoint = modelledEndpoint(target);
   cluster.port = cluster.controlPlane?.local ? 6443 : 443;
   cluster.clusterCaCertificate = clusterAuthority(cloud).certificate;
   cluster.connectionState = { state: 'CONNECTED', updateTime: toTimestamp(cloud.now) };
-  save(cloud, clusters, cluster);
+  return save(cloud, clusters, Object.assign(cluster, realEndpointOf(cloud, target)));
 });
 
 export function createCluster(
@@ -99,6 +105,7 @@ export function createCluster(
   cluster.controlPlaneVersion = cluster.targetVersion ??= defaultVersion(cloud);
   followKey(cloud, cluster, cluster.controlPlaneEncryption);
   placeControlPlane(cloud, cluster);
+  cloud.runtime.admit(cloud, clusterKey(name));
   const project = fleetProject(cloud, cluster);
   cluster.fleet!.membership = joinFleet(cloud, {
     project,

@@ -63,4 +63,6 @@ export const poolsOf = (cloud: Context, clusterName: string): EdgePool[] =>
 
 export const poolGroup = (poolName: string): string => keyOf(pools, poolName);
 
-export const controlPlaneOf = (clusterName: string): string => controlPlaneGroup(keyOf(clusters, clusterName));
+export const clusterKey = (clusterName: string): string => keyOf(clusters, clusterName);
+
+export const controlPlaneOf = (clusterName: string): string => controlPlaneGroup(clusterKey(clusterName));

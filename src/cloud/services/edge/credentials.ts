@@ -6,11 +6,12 @@ import type {
   GenerateOfflineCredentialResponse,
 } from '../../../api/generated/edgecontainer.v1.ts';
 import { toTimestamp } from '../../../api/time.ts';
-import { clusterAuthority, validUntil } from '../../fleet/authority.ts';
+import { validUntil } from '../../fleet/authority.ts';
+import { issueClusterToken } from '../../fleet/cluster-tokens.ts';
+import { authorityOf } from '../../fleet/control-planes.ts';
 import type { Context } from '../../kernel/context.ts';
-import { randomToken } from '../../kernel/ids.ts';
 import type { PreparedHandler } from '../../kernel/service.ts';
-import { clusters } from './collections.ts';
+import { clusterKey, clusters } from './collections.ts';
 
 const TOKEN_MS = 3_600_000;
 const OFFLINE_CREDENTIAL_MS = 7 * 86_400_000;
@@ -19,8 +20,9 @@ export function generateAccessToken(
   cloud: Context,
   { cluster = '' }: GenerateAccessTokenRequest,
 ): GenerateAccessTokenResponse {
-  cloud.store.require(clusters, cluster);
-  return { accessToken: randomToken(), expireTime: toTimestamp(cloud.now + TOKEN_MS) };
+  const user = cloud.store.require(clusters, cluster).authorization!.adminUsers!.username!;
+  const expiry = cloud.now + TOKEN_MS;
+  return { accessToken: issueClusterToken(cloud, clusterKey(cluster), user, expiry), expireTime: toTimestamp(expiry) };
 }
 
 /** The credential is for the cluster's admin user, since Slipway does not know who is calling. */
@@ -38,7 +40,7 @@ export const generateOfflineCredential: PreparedHandler<
           `${name} has a remote control plane, and offline credentials are for local ones`,
         );
       return {
-        authority: clusterAuthority(cloud),
+        authority: authorityOf(cloud, clusterKey(name)),
         userId: authorization!.adminUsers!.username!,
         expiry: cloud.now + OFFLINE_CREDENTIAL_MS,
       };

@@ -4,6 +4,7 @@ import { type ListRequest, listPage, scanUnder } from '../../kernel/methods/list
 import { defineService } from '../../kernel/service.ts';
 import type { Collection } from '../../kernel/store/collection.ts';
 import { publishRelease } from './auto-upgrade.ts';
+import { edgeClusterSource } from './cluster-source.ts';
 import { createCluster, deleteCluster, updateCluster } from './clusters.ts';
 import { clusters, pools, vpnConnections } from './collections.ts';
 import { generateAccessToken, generateOfflineCredential } from './credentials.ts';
@@ -35,6 +36,7 @@ export const edgeService = defineService({
   api: EDGE,
   requestIds: edgeOperations.requestIds,
   checkWorld: checkMachinesRemain,
+  clusters: edgeClusterSource,
   outages: { MACHINE: deadMachine, DISCONNECT: disconnection },
   releases: { product: 'edge', publish: publishRelease },
   handlers: {

@@ -7,6 +7,8 @@ import type {
 import { parseCidr } from '../../../api/ip-range.ts';
 import { parentName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
+import { awaitRuntime } from '../../fleet/control-planes.ts';
+import { awaitDrain } from '../../fleet/drain.ts';
 import { moveNodes, nodesOf, removeNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { applyMask, withoutOutputs } from '../../kernel/methods/apply-mask.ts';
@@ -15,7 +17,7 @@ import { checkKubernetesLabels, checkLabels } from '../../kernel/methods/check-l
 import { refuseIfBusy } from '../../kernel/operations/operation.ts';
 import { defineAction } from '../../kernel/operations/step.ts';
 import { awaitCluster } from './cluster-status.ts';
-import { clusters, type EdgeCluster, type EdgePool, poolGroup, pools, poolsOf } from './collections.ts';
+import { clusterKey, clusters, type EdgeCluster, type EdgePool, poolGroup, pools, poolsOf } from './collections.ts';
 import { edgeOperations, edgeType, newName, SECONDS } from './edge-api.ts';
 import { checkKey, followKey } from './encryption.ts';
 import { refreshClusterNodeVersion, refreshNodeVersions } from './node-versions.ts';
@@ -43,14 +45,25 @@ function warnIfPodsRunOut(cloud: Context, cluster: EdgeCluster): string[] {
 }
 
 const settlePool = defineAction('edge/settle-pool', (cloud, _, operation) => {
-  moveNodes(cloud, poolGroup(operation.target), 'provisioning', 'ready');
-  operation.response = { type: 'NodePool', value: cloud.store.require(pools, operation.target) };
+  const { target } = operation;
+  moveNodes(cloud, poolGroup(target), 'provisioning', 'ready');
+  const leaving = nodesOf(cloud, poolGroup(target)).filter(({ state }) => state === 'draining');
+  const draining = awaitDrain(cloud, leaving, operation);
+  if (draining) return draining;
+  for (const node of leaving) removeNode(cloud, node);
+  const joining = awaitRuntime(cloud, clusterKey(parentName(target)));
+  if (!joining) operation.response = { type: 'NodePool', value: cloud.store.require(pools, target) };
+  return joining;
 });
 
-const removePool = defineAction('edge/remove-pool', (cloud, _, { target }) => {
-  for (const node of nodesOf(cloud, poolGroup(target))) removeNode(cloud, node);
+const removePool = defineAction('edge/remove-pool', (cloud, _, operation) => {
+  const { target, error } = operation;
+  const nodes = nodesOf(cloud, poolGroup(target));
+  const draining = error ? undefined : awaitDrain(cloud, nodes, operation);
+  if (draining) return draining;
+  for (const node of nodes) removeNode(cloud, node);
   cloud.store.delete(pools, target);
-  refreshClusterNodeVersion(cloud, parentName(target));
+  return refreshClusterNodeVersion(cloud, parentName(target));
 });
 
 /** Claims the pool's machines and stores it. Returns whether any node came or went. */

@@ -16,13 +16,14 @@ const RECONNECTED = 'edge-zone-reconnected';
 
 const zoneName = (project: string, zone: string | undefined): string => `projects/${project}/zones/${zone}`;
 
+export const isZoneCutOff = (cloud: Context, clusterName: string, zone: string | undefined): boolean =>
+  isDown(cloud, 'DISCONNECT', zoneName(projectOf(clusterName), zone));
+
 /** Whether any of the cluster's nodes is in a zone that is cut off. */
 function isDisconnected(cloud: Context, name: string): boolean {
   const project = projectOf(name);
   if (!cloud.store.count(injectedFaults, `DISCONNECT:${zoneName(project, '')}`)) return false;
-  return nodesOfCluster(cloud, keyOf(clusters, name)).some(({ zone }) =>
-    isDown(cloud, 'DISCONNECT', zoneName(project, zone)),
-  );
+  return nodesOfCluster(cloud, keyOf(clusters, name)).some(({ zone }) => isZoneCutOff(cloud, name, zone));
 }
 
 /** What Google refuses while a cluster is cut off is not documented, so its work waits. */

@@ -26,7 +26,7 @@ function describeHolder(node: Node): string {
 
 /**
  * Gives a group of nodes exactly the machines that it asks for, or refuses and changes nothing. New nodes are left
- * provisioning. Returns whether any node came or went.
+ * provisioning, and those that must be emptied before they go, draining. Returns whether any node came or went.
  */
 export function placeNodes(
   cloud: Context,
@@ -63,8 +63,16 @@ export function placeNodes(
   const who = role === 'worker' ? `Node pool ${shortName(group)}` : `The control plane of ${shortName(cluster.name)}`;
   const missing = new Set(chooseMachines(candidates, placement.nodeCount ?? 0, who, zone.name));
 
-  const surplus = nodesOf(cloud, group).filter((node) => !missing.delete(node.machine!));
-  for (const node of surplus) removeNode(cloud, node);
+  const surplus: Node[] = [];
+  for (const node of nodesOf(cloud, group)) {
+    if (!missing.delete(node.machine!)) surplus.push(node);
+    else if (node.state === 'draining') saveNode(cloud, { ...node, state: 'ready' });
+  }
+  for (const node of surplus) {
+    const inUse = role === 'worker' && cloud.runtime.drain(cloud, clusterKey, [node.id], false);
+    if (inUse) saveNode(cloud, { ...node, state: 'draining' });
+    else removeNode(cloud, node);
+  }
   const shared = { cluster: clusterKey, group, role, zone: zone.name, version: cluster.controlPlaneVersion! };
   for (const machine of missing) saveNode(cloud, { ...shared, id: shortName(machine), machine, state: 'provisioning' });
   return surplus.length + missing.size > 0;

@@ -1,6 +1,7 @@
 import { ApiError, invalidField } from '../../../api/api-error.ts';
 import type { UpgradeClusterRequest } from '../../../api/generated/edgecontainer.v1.ts';
 import { toTimestamp } from '../../../api/time.ts';
+import { awaitRuntime } from '../../fleet/control-planes.ts';
 import { nextAllowed } from '../../fleet/maintenance.ts';
 import { moveNodes } from '../../fleet/nodes.ts';
 import { defineRollout } from '../../fleet/rollout.ts';
@@ -10,7 +11,16 @@ import { uuid } from '../../kernel/ids.ts';
 import { type Operation, refuseIfBusy, startOperation } from '../../kernel/operations/operation.ts';
 import { defineAction, type Step, type Wait } from '../../kernel/operations/step.ts';
 import { clusterChanged, setStatus } from './cluster-status.ts';
-import { clusters, controlPlaneOf, type EdgeCluster, poolGroup, pools, poolsOf, save } from './collections.ts';
+import {
+  clusterKey,
+  clusters,
+  controlPlaneOf,
+  type EdgeCluster,
+  poolGroup,
+  pools,
+  poolsOf,
+  save,
+} from './collections.ts';
 import { edgeOperations, SECONDS } from './edge-api.ts';
 import { toSchedule } from './maintenance-policy.ts';
 import { refreshNodeVersions } from './node-versions.ts';
@@ -79,6 +89,8 @@ const upgradePools: (seconds: number, upgrade: Upgrade) => Step = defineAction<U
 const finish = defineAction('edge/finish-upgrade', (cloud, _, operation) => {
   const cluster = cloud.store.require(clusters, operation.target);
   const { error } = operation;
+  const restarting = error ? undefined : awaitRuntime(cloud, clusterKey(cluster.name));
+  if (restarting) return restarting;
   const event = cluster.maintenanceEvents?.find(({ operation: name }) => name === operation.name);
   const now = toTimestamp(cloud.now);
   if (event) Object.assign(event, { state: error ? 'FAILED' : 'SUCCEEDED', endTime: now, updateTime: now });
@@ -88,6 +100,7 @@ const finish = defineAction('edge/finish-upgrade', (cloud, _, operation) => {
   setStatus(cloud, cluster, error && !operation.cancelRequested ? 'ERROR' : 'RUNNING');
   operation.details.statusReason = undefined;
   if (!error) operation.response = { type: 'Cluster', value: cluster };
+  return undefined;
 });
 
 /** The control plane first, then each pool, one node at a time. */

@@ -8,6 +8,7 @@ import { deadNode, reconsiderRepairs } from './automatic/auto-repair.ts';
 import { bookUpgrade, publishRelease } from './automatic/auto-upgrade.ts';
 import { isZone } from '../compute/for-clusters.ts';
 import { serverConfig, usableSubnetworks } from './catalogue-methods.ts';
+import { gkeClusterSource } from './cluster-source.ts';
 import {
   completeControlPlaneUpgrade,
   completeIpRotation,
@@ -85,6 +86,7 @@ function listedLocation(request: Addressed): string {
 export const gkeService = defineService({
   api: 'container.v1beta1',
   subsets: ['container.v1'],
+  clusters: gkeClusterSource,
   checkWorld(cloud) {
     for (const [name, { zones }] of cloud.store.scan(shortfalls, ''))
       cloud.store.put(shortfalls, name, { zones, retryAt: cloud.now });

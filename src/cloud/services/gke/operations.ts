@@ -10,6 +10,7 @@ import { toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
 import { scanUnder } from '../../kernel/methods/list-page.ts';
 import {
+  holdUpOf,
   type Operation,
   operationKey,
   type OperationPlan,
@@ -83,14 +84,15 @@ export function conditionOf(error: NonNullable<Operation['error']>): StatusCondi
 
 export function viewOperation(cloud: Context, operation: Operation): View {
   const { name, verb, target, createTime, endTime, error, cancelRequested } = operation;
-  const { metrics } = detailsOf(operation);
+  const delay = operation.heldUpMs && { NODE_PDB_DELAY_SECONDS: Math.round(operation.heldUpMs / 1000) };
+  const metrics = detailsOf(operation).metrics && { ...detailsOf(operation).metrics, ...delay };
   const conditions = error && [conditionOf(error)];
   return {
     name: shortName(name),
     zone: locationOf(name),
     operationType: verb as Operation_Type,
     status: endTime !== undefined ? 'DONE' : cancelRequested ? 'ABORTING' : 'RUNNING',
-    detail: error?.message,
+    detail: error?.message ?? holdUpOf(operation),
     statusMessage: error?.message,
     selfLink: linkTo(cloud, cloud.projects.withNumber(name)),
     targetLink: linkTo(cloud, cloud.projects.withNumber(target)),

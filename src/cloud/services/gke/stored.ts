@@ -161,6 +161,9 @@ export function requirePool(cloud: Context, name: string): StoredPool {
 export const poolsOf = (cloud: Context, cluster: string): StoredPool[] =>
   cloud.store.list(pools, `${cluster}/nodePools/`).sort((a, b) => a.order - b.order);
 
+/** What the fleet model calls a cluster. */
+export const fleetKeyOf = (cluster: string): string => keyOf(clusters, cluster);
+
 /** The group that the fleet model keeps a pool's nodes under. */
 export const fleetGroupOf = ({ name }: StoredPool): string => keyOf(pools, name);
 

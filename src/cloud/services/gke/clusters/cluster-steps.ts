@@ -1,6 +1,8 @@
 import type { Cluster } from '../../../../api/generated/container.v1beta1.ts';
 import { sameJson } from '../../../../api/json.ts';
 import { locationOf, shortName } from '../../../../api/resource-name.ts';
+import { awaitRuntime, removeControlPlane } from '../../../fleet/control-planes.ts';
+import { moveNodes } from '../../../fleet/nodes.ts';
 import type { Context } from '../../../kernel/context.ts';
 import { defineAction } from '../../../kernel/operations/step.ts';
 import { regionOf } from '../../compute/for-clusters.ts';
@@ -8,7 +10,16 @@ import { joinFleet, leaveFleet } from '../../hub/fleet-membership.ts';
 import { printedName } from '../names.ts';
 import { conditionOf, detailsOf } from '../operations.ts';
 import { markRunning, markStopped, removePool } from '../pools/pool-steps.ts';
-import { clusters, poolsOf, requireCluster, saveCluster, savePool, type StoredCluster } from '../stored.ts';
+import {
+  clusters,
+  fleetGroupOf,
+  fleetKeyOf,
+  poolsOf,
+  requireCluster,
+  saveCluster,
+  savePool,
+  type StoredCluster,
+} from '../stored.ts';
 import { channelOf } from '../versions.ts';
 import { tearDownClusterNetwork } from './cluster-network.ts';
 
@@ -38,6 +49,7 @@ export const commitCluster = defineAction<StoredCluster>('gke/commit-cluster', (
     if (enrolled) pool.settings.management = { ...pool.settings.management, autoUpgrade: true, autoRepair: true };
     savePool(cloud, pool);
   }
+  return awaitRuntime(cloud, fleetKeyOf(next.name));
 });
 
 /** The stages that GKE reports while it makes a cluster, with how many parts each has. */
@@ -50,9 +62,12 @@ export const finishStage = defineAction<keyof typeof STAGES>('gke/finish-stage',
 
 export const startCluster = defineAction('gke/start-cluster', (cloud, _none, { target }) => {
   const stored = requireCluster(cloud, target);
+  for (const pool of poolsOf(cloud, target)) moveNodes(cloud, fleetGroupOf(pool), 'provisioning', 'ready');
+  const starting = awaitRuntime(cloud, fleetKeyOf(target));
+  if (starting) return starting;
   for (const pool of poolsOf(cloud, target)) markRunning(cloud, pool);
   stored.settings.status = 'RUNNING';
-  saveCluster(cloud, stored);
+  return saveCluster(cloud, stored);
 });
 
 export const removeCluster = defineAction('gke/remove-cluster', (cloud, _none, { target }) => {
@@ -60,6 +75,7 @@ export const removeCluster = defineAction('gke/remove-cluster', (cloud, _none, {
   for (const pool of poolsOf(cloud, target)) removePool(cloud, pool);
   followFleet(cloud, { ...stored, settings: {} }, stored.settings.fleet);
   cloud.store.delete(clusters, target);
+  removeControlPlane(cloud, fleetKeyOf(target));
   tearDownClusterNetwork(cloud, stored);
 });
 

@@ -20,12 +20,12 @@ import { startGkeOperation } from '../operations.ts';
 import { addPool, checkClusterSize, withoutOutputs } from '../pools/create-pool.ts';
 import { provisionNodes } from '../pools/pool-steps.ts';
 import { alreadyExists, invalid } from '../refusals.ts';
-import { clusters, saveCluster, type StoredCluster } from '../stored.ts';
+import { clusters, fleetKeyOf, saveCluster, type StoredCluster } from '../stored.ts';
 import { channelFor, channelOf, resolveControlPlaneVersion } from '../versions.ts';
 import { fillCreationDefaults } from './cluster-defaults.ts';
 import { setUpClusterNetwork } from './cluster-network.ts';
 import { abortClusterOperation, finishStage, followFleet, startCluster } from './cluster-steps.ts';
-import { adoptOlderEndpointFields } from './endpoints.ts';
+import { adoptOlderEndpointFields, base64 } from './endpoints.ts';
 import { acceptMaintenancePolicy } from './maintenance-policy.ts';
 import { setTelemetry } from './observability.ts';
 import { settleCluster } from './settle-cluster.ts';
@@ -34,8 +34,6 @@ import { supportEnd } from './support-period.ts';
 const DAY_MS = 86_400_000;
 const ALPHA_DAYS = 30;
 const CLIENT_CERTIFICATE_DAYS = 5 * 365;
-
-const base64 = (pem: string): string => Buffer.from(pem).toString('base64');
 
 export function refuseBasicAuthentication({ username, password }: MasterAuth = {}): void {
   if (username || password) throw invalid('Basic authentication was removed for GKE cluster versions >= 1.19.');
@@ -113,6 +111,7 @@ function create(cloud: Context, request: CreateClusterRequest, client: KeyPair |
   setUpClusterNetwork(cloud, stored);
   settleCluster(cloud, stored);
   settings.maintenancePolicy = acceptMaintenancePolicy(cloud, settings, given.maintenancePolicy, supportEnd(stored));
+  cloud.runtime.admit(cloud, fleetKeyOf(name));
   followFleet(cloud, stored, undefined);
   saveCluster(cloud, stored);
 

@@ -1,11 +1,12 @@
 import type { Cluster, ControlPlaneEndpointsConfig } from '../../../../api/generated/container.v1beta1.ts';
 import { parseCidr } from '../../../../api/ip-range.ts';
 import { locationOf, shortName } from '../../../../api/resource-name.ts';
+import { endpointOf } from '../../../fleet/control-planes.ts';
 import type { Context } from '../../../kernel/context.ts';
 import { digest } from '../../../kernel/ids.ts';
 import { projectNumberOf } from '../names.ts';
 import { invalid } from '../refusals.ts';
-import type { StoredCluster } from '../stored.ts';
+import { fleetKeyOf, type StoredCluster } from '../stored.ts';
 import { fillMissing } from './cluster-defaults.ts';
 
 /** Takes the settings that a change gives, and keeps the others. */
@@ -59,6 +60,23 @@ export function adoptOlderEndpointFields(cluster: Cluster): void {
 /** From a block kept for documentation, so that a kubeconfig of a modelled cluster can reach nobody. */
 function publicAddress({ settings, rotations }: StoredCluster): string {
   return `203.0.113.${1 + ((Number.parseInt(digest(settings.id!).slice(0, 4), 16) + rotations) % 254)}`;
+}
+
+export const base64 = (pem: string): string => Buffer.from(pem).toString('base64');
+
+/** The fields that lead to a cluster's real control plane, if it has one. Clients add no port to `endpoint`. */
+export function realEndpointOf(cloud: Context, name: string, { masterAuth }: Cluster): Cluster | undefined {
+  const real = endpointOf(cloud, fleetKeyOf(name));
+  if (!real) return undefined;
+  const { host, port, authority, client } = real;
+  const issued = masterAuth?.clientKey && {
+    clientCertificate: base64(client.certificate),
+    clientKey: base64(client.key),
+  };
+  return {
+    endpoint: `${host}:${port}`,
+    masterAuth: { ...masterAuth, clusterCaCertificate: base64(authority.certificate), ...issued },
+  };
 }
 
 /** Fills in the control plane's addresses, and shows its settings in the older fields too. */

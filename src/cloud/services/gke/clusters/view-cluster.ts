@@ -13,6 +13,7 @@ import { linkTo } from '../names.ts';
 import { isReconciling, utilizationOf, viewPool } from '../pools/view-pool.ts';
 import { findRange } from '../secondary-ranges.ts';
 import { poolsOf, sizeOf, type StoredCluster, type StoredPool } from '../stored.ts';
+import { realEndpointOf } from './endpoints.ts';
 
 export function labelFingerprint({ resourceLabels = {} }: Cluster): string {
   return digest(JSON.stringify(Object.entries(resourceLabels).sort(([a], [b]) => compareValues(a, b)))).slice(0, 8);
@@ -44,6 +45,7 @@ export function viewCluster(cloud: Context, { name, settings }: StoredCluster): 
   const status = isReconciling(cloud, name, settings.status) ? 'RECONCILING' : resting;
   return {
     ...settings,
+    ...realEndpointOf(cloud, name, settings),
     ...(keyTrouble && { conditions: [keyTrouble], statusMessage: keyTrouble.message }),
     status,
     nodePools,

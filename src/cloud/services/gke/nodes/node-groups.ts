@@ -86,10 +86,14 @@ export function deleteGroups(cloud: Context, pool: StoredPool, doomed: (group: N
   savePool(cloud, pool);
 }
 
-/** Deletes the nodes that a group has beyond its target, taking first any that are already being drained. */
-export function trimGroup(cloud: Context, pool: StoredPool, group: NodeGroup): void {
-  if (group.size <= group.target) return;
+/** The nodes that a group has beyond its target, taking first any that are already being drained. */
+export function surplusOf(cloud: Context, pool: StoredPool, group: NodeGroup): Node[] {
+  if (group.size <= group.target) return [];
   const isDraining = (node: Node): number => Number(node.state === 'draining');
   const members = nodesIn(cloud, pool, group).sort((a, b) => isDraining(a) - isDraining(b));
-  for (const node of members.slice(group.target)) deleteNode(cloud, pool, node);
+  return members.slice(group.target);
+}
+
+export function trimGroup(cloud: Context, pool: StoredPool, group: NodeGroup): void {
+  for (const node of surplusOf(cloud, pool, group)) deleteNode(cloud, pool, node);
 }

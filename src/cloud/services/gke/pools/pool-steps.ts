@@ -1,5 +1,8 @@
 import type { NodePool } from '../../../../api/generated/container.v1beta1.ts';
-import { moveNodes } from '../../../fleet/nodes.ts';
+import { parentName } from '../../../../api/resource-name.ts';
+import { awaitRuntime } from '../../../fleet/control-planes.ts';
+import { awaitDrain } from '../../../fleet/drain.ts';
+import { moveNodes, nodesOf } from '../../../fleet/nodes.ts';
 import type { Context } from '../../../kernel/context.ts';
 import type { Operation } from '../../../kernel/operations/operation.ts';
 import { defineAction, type Step } from '../../../kernel/operations/step.ts';
@@ -7,10 +10,19 @@ import { removeSecondaryRange } from '../../compute/for-clusters.ts';
 import { SECONDS } from '../durations.ts';
 import { fillPool, shortfalls } from '../nodes/fill-pool.ts';
 import { showGroup, showInPlaceChanges, showTarget } from '../nodes/instances.ts';
-import { addGroup, deleteGroups, trimGroup } from '../nodes/node-groups.ts';
+import { addGroup, deleteGroups, nodesIn, surplusOf, trimGroup } from '../nodes/node-groups.ts';
 import { IN_PLACE } from '../nodes/node-template.ts';
 import { conditionOf } from '../operations.ts';
-import { fleetGroupOf, pools, requirePool, savePool, sizeOf, type StoredPool } from '../stored.ts';
+import {
+  fleetGroupOf,
+  fleetKeyOf,
+  type NodeGroup,
+  pools,
+  requirePool,
+  savePool,
+  sizeOf,
+  type StoredPool,
+} from '../stored.ts';
 
 /** Gives a pool one group in each of its zones. Those in zones that it has left stay until their nodes go. */
 export function placeGroups(cloud: Context, pool: StoredPool): void {
@@ -47,17 +59,23 @@ export function removePool(cloud: Context, pool: StoredPool): void {
   if (pool.madeRange) removeSecondaryRange(cloud, pool.madeRange.subnetwork, pool.madeRange.rangeName);
 }
 
-export const provisionNodes = defineAction<string>('gke/provision-nodes', (cloud, name) => {
+export const provisionNodes = defineAction<string>('gke/provision-nodes', (cloud, name, operation) => {
   const pool = requirePool(cloud, name);
-  deleteGroups(cloud, pool, ({ zone }) => !pool.settings.locations?.includes(zone));
+  const isLeft = ({ zone }: NodeGroup): boolean => !pool.settings.locations?.includes(zone);
+  const leaving = pool.groups.flatMap((group) => (isLeft(group) ? nodesIn : surplusOf)(cloud, pool, group));
+  const draining = awaitDrain(cloud, leaving, operation);
+  if (draining) return draining;
+  deleteGroups(cloud, pool, isLeft);
   placeGroups(cloud, pool);
   for (const group of pool.groups) trimGroup(cloud, pool, group);
-  fillPool(cloud, pool, 'provisioning');
+  return fillPool(cloud, pool, 'provisioning');
 });
 
-export const startNodes = defineAction<string>('gke/start-nodes', (cloud, name) =>
-  markRunning(cloud, requirePool(cloud, name)),
-);
+export const startNodes = defineAction<string>('gke/start-nodes', (cloud, name) => {
+  const pool = requirePool(cloud, name);
+  moveNodes(cloud, fleetGroupOf(pool), 'provisioning', 'ready');
+  return awaitRuntime(cloud, fleetKeyOf(parentName(name))) ?? markRunning(cloud, pool);
+});
 
 /** Brings a pool's nodes to its zones and its groups' targets. */
 export const resizeSteps = (name: string): Step[] => [
@@ -77,12 +95,16 @@ export const changePool = defineAction<{ name: string; changes: NodePool }>(
       showInPlaceChanges(cloud, pool);
     }
     savePool(cloud, pool);
+    return awaitRuntime(cloud, fleetKeyOf(parentName(name)));
   },
 );
 
-export const deletePool = defineAction<string>('gke/delete-pool', (cloud, name) =>
-  removePool(cloud, requirePool(cloud, name)),
-);
+/** GKE respects no disruption budget here unless the pool asks it to. */
+export const deletePool = defineAction<string>('gke/delete-pool', (cloud, name, operation) => {
+  const pool = requirePool(cloud, name);
+  const gently = pool.settings.nodeDrainConfig?.respectPdbDuringNodePoolDeletion;
+  return awaitDrain(cloud, gently ? nodesOf(cloud, fleetGroupOf(pool)) : [], operation) ?? removePool(cloud, pool);
+});
 
 export const abortPoolOperation = defineAction('gke/abort-pool-operation', (cloud, _none, operation) =>
   markStopped(cloud, requirePool(cloud, operation.target), operation),

@@ -1,0 +1,76 @@
+import type { ClusterSource } from '../kernel/cluster-source.ts';
+import { RUNTIME_CHANGED } from '../kernel/cluster-runtime.ts';
+import type { Context } from '../kernel/context.ts';
+import type { Wait } from '../kernel/operations/step.ts';
+import type { Service } from '../kernel/service.ts';
+import { defineCollection, keyOf } from '../kernel/store/collection.ts';
+import { clusterAuthority } from './authority.ts';
+import type { KeyPair } from './certificates.ts';
+
+export interface Endpoint {
+  host: string;
+  port: number;
+  /** The cluster's own CA. */
+  authority: KeyPair;
+  /** For an API that hands out one client certificate with the cluster. */
+  client: KeyPair;
+}
+
+/** A real control plane. The runtime makes the row, and keeps the control plane's data for as long as the row lasts. */
+export interface ControlPlane {
+  id: string;
+  endpoint?: Endpoint;
+}
+
+/** By the `keyOf` its cluster. A modelled cluster has none. */
+export const controlPlanes = defineCollection<ControlPlane>({ id: 'fleet/control-planes', noun: 'control plane' });
+
+/** Those of clusters that have left the API and may come back. They keep their data, and do not run. */
+export const parkedControlPlanes = defineCollection<ControlPlane>({
+  id: 'fleet/parked-control-planes',
+  noun: 'control plane',
+});
+
+export const endpointOf = (cloud: Context, cluster: string): Endpoint | undefined =>
+  cloud.store.get(controlPlanes, cluster)?.endpoint;
+
+export const authorityOf = (cloud: Context, cluster: string): KeyPair =>
+  endpointOf(cloud, cluster)?.authority ?? clusterAuthority(cloud);
+
+export const removeControlPlane = (cloud: Context, cluster: string): void => cloud.store.delete(controlPlanes, cluster);
+
+export function parkControlPlane(cloud: Context, cluster: string, place: string): void {
+  const plane = cloud.store.get(controlPlanes, cluster);
+  if (plane) cloud.store.put(parkedControlPlanes, place, plane);
+  removeControlPlane(cloud, cluster);
+}
+
+export function unparkControlPlane(cloud: Context, place: string, cluster: string): void {
+  const plane = cloud.store.get(parkedControlPlanes, place);
+  if (plane) cloud.store.put(controlPlanes, cluster, plane);
+  cloud.store.delete(parkedControlPlanes, place);
+}
+
+/** Holds a step until what runs behind a cluster has caught up with it. The step runs again from its start. */
+export function awaitRuntime(cloud: Context, cluster: string): Wait | undefined {
+  return cloud.runtime.isSettled(cloud, cluster) ? undefined : { waitFor: RUNTIME_CHANGED };
+}
+
+export interface FoundCluster {
+  key: string;
+  name: string;
+  source: ClusterSource;
+}
+
+/** The clusters of every API. */
+export function* allClusters(cloud: Context, services: Service[]): Generator<FoundCluster> {
+  for (const source of services.flatMap(({ clusters }) => clusters ?? []))
+    for (const collection of source.collections)
+      for (const [name] of cloud.store.scan(collection, '')) yield { key: keyOf(collection, name), name, source };
+}
+
+export function clusterWithKey(services: Service[], key: string): FoundCluster {
+  const name = key.slice(key.indexOf(':') + 1);
+  const owner = services.find(({ clusters }) => clusters?.collections.some((each) => keyOf(each, name) === key));
+  return { key, name, source: owner!.clusters! };
+}
