@@ -10,6 +10,7 @@ export const SLIPWAY = fileURLToPath(new URL('../dist/slipway.js', import.meta.u
 
 export interface RunningServer {
   url: string;
+  pid: number;
   stop(): Promise<void>;
 }
 
@@ -36,7 +37,7 @@ export async function startServer(args: string[]): Promise<RunningServer> {
   cleanUps.push(stop);
   for await (const line of createInterface(child.stdout)) {
     const url = /ready at (\S+)$/.exec(line)?.[1];
-    if (url) return { url, stop };
+    if (url) return { url, pid: child.pid!, stop };
   }
   throw new Error(`${args.join(' ')} ended before it was ready`);
 }

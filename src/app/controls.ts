@@ -2,6 +2,7 @@ import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import type { Clock, Fault as ApiFault } from '../api/generated/slipway.v1.ts';
 import { durationSeconds } from '../api/time.ts';
 import type { Transport } from '../api/transport.ts';
+import { printKubeconfig } from './print-kubeconfig.ts';
 import { secondsIn } from './seconds-in.ts';
 
 export interface ClockReading {
@@ -56,6 +57,8 @@ export interface Controls {
   listFaults(this: void): Promise<Fault[]>;
   /** Those with these ids, or all. Gives the faults that it cleared. */
   clearFaults(this: void, ids?: string[]): Promise<Fault[]>;
+  /** An administrator's kubeconfig, as JSON, for a cluster with real Kubernetes. Its short name will do where it is unique. */
+  kubeconfig(this: void, cluster: string, project?: string): Promise<string>;
   saveSnapshot(this: void, file: string): Promise<void>;
   /** Replaces the whole cloud, or changes nothing. */
   loadSnapshot(this: void, file: string): Promise<ClockReading>;
@@ -119,6 +122,8 @@ export function controlsOf(transport: Transport, project?: string): Controls {
       if (ids?.length === 0) return [];
       return (await transport.call('slipway.v1/Admin.ClearFaults', { ids })).faults?.map(toFault) ?? [];
     },
+    kubeconfig: async (name, owner) =>
+      printKubeconfig(await transport.call('slipway.v1/Admin.GenerateClusterCredentials', { name, project: owner })),
     async saveSnapshot(file) {
       const { data = '' } = await transport.call('slipway.v1/Admin.SaveSnapshot', {});
       await writeSnapshot(file, Buffer.from(data, 'base64'));

@@ -7,14 +7,25 @@ export interface ServedCloud extends Server {
   cloud: Cloud;
 }
 
+export interface ServeSettings extends CloudSettings, ServerOptions {
+  /** What runs behind clusters. By default nothing does. */
+  clusters?: 'modelled' | 'kubernetes' | undefined;
+  maxClusters?: number | undefined;
+}
+
 /** Starts a cloud and its server. Closing it closes both. */
-export async function serveCloud(settings: CloudSettings & ServerOptions): Promise<ServedCloud> {
+export async function serveCloud(settings: ServeSettings): Promise<ServedCloud> {
   const { data } = settings;
-  const cloud = await startCloud(settings);
-  const server = await startServer(cloud, settings).catch(async (error: unknown) => {
+  const runtime =
+    settings.clusters === 'kubernetes'
+      ? await (await import('./open-runtime.ts')).openRuntime(settings, () => server.token)
+      : undefined;
+  const cloud = await startCloud(settings, runtime);
+  const server: Server = await startServer(cloud, settings).catch(async (error: unknown) => {
     await cloud.close();
     throw error;
   });
+  const stopRuntime = await runtime?.attach(cloud);
   if (data !== undefined) writeServerNote(data, { url: server.url, token: server.token });
   return {
     ...server,
@@ -22,6 +33,7 @@ export async function serveCloud(settings: CloudSettings & ServerOptions): Promi
     async close() {
       if (data !== undefined) removeServerNote(data);
       await server.close();
+      await stopRuntime?.();
       await cloud.close();
     },
   };

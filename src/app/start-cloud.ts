@@ -1,4 +1,5 @@
 import { parsePace } from '../cloud/kernel/clock.ts';
+import type { ClusterRuntime } from '../cloud/kernel/cluster-runtime.ts';
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
 import { openCloud } from '../cloud/open-cloud.ts';
 import { removeServerNote } from './server-note.ts';
@@ -14,10 +15,14 @@ export interface CloudSettings {
 }
 
 /** A cloud in this process, from settings as users give them. */
-export async function startCloud({ data, config, keepConfig, pace }: CloudSettings): Promise<Cloud> {
+export async function startCloud(
+  { data, config, keepConfig, pace }: CloudSettings,
+  runtime?: ClusterRuntime,
+): Promise<Cloud> {
   const cloud = await openCloud({
     data,
     keepConfig,
+    runtime,
     pace: pace === undefined ? undefined : parsePace(pace),
     config: config === undefined ? undefined : await (await import('./world-file.ts')).readWorldFile(config),
     onFault: (fault) => console.error('Slipway met a fault of its own:', fault),

@@ -9,6 +9,8 @@ export interface SlipwayOptions {
   pace?: 'instant' | 'manual' | 'real' | number;
   /** The path of a file with your own projects, zones, machines and versions. */
   config?: string;
+  /** With `kubernetes`, a real control plane runs behind each cluster. */
+  clusters?: 'modelled' | 'kubernetes';
   /** The clients' default project. By default `demo-project`. */
   project?: string;
   /** Hosts that programs started with `env` may still reach. */
@@ -43,12 +45,13 @@ export interface Slipway extends Controls {
 export async function startSlipway({
   pace,
   config,
+  clusters,
   project = DEMO_PROJECT.id,
   allow = [],
   beta,
 }: SlipwayOptions = {}): Promise<Slipway> {
   const { authority } = await proxyIdentity();
-  const server = await serveCloud({ pace: pace?.toString(), config });
+  const server = await serveCloud({ pace: pace?.toString(), config, clusters });
   const { url } = server;
   const { hostname, port } = new URL(url);
   let trial: OpenTrial | undefined;

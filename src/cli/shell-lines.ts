@@ -1,3 +1,4 @@
+import { shellQuote } from '../app/shell-quote.ts';
 import type { Variables } from '../app/trial/trial.ts';
 
 /** Lists the variables that `slipway env` has changed in this shell. */
@@ -5,7 +6,6 @@ const CHANGED = 'SLIPWAY_ENV_CHANGED';
 
 /** The shell keeps each earlier value itself, unexported, so that no real credential is printed or inherited. */
 const saved = (name: string): string => `_slipway_${name}`;
-const quote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
 const changedNames = (env: Variables): string[] => (env[CHANGED] ?? '').split(' ').filter(isShellName);
 
@@ -16,8 +16,10 @@ export function linesToSet(changes: Variables, env: Variables): string[] {
   const toSave = names.filter((name) => env[name] !== undefined && !earlier.includes(name));
   return [
     ...toSave.map((name) => `${saved(name)}="$${name}"`),
-    ...names.map((name) => (changes[name] === undefined ? `unset ${name}` : `export ${name}=${quote(changes[name])}`)),
-    `export ${CHANGED}=${quote([...new Set([...earlier, ...names])].join(' '))}`,
+    ...names.map((name) =>
+      changes[name] === undefined ? `unset ${name}` : `export ${name}=${shellQuote(changes[name])}`,
+    ),
+    `export ${CHANGED}=${shellQuote([...new Set([...earlier, ...names])].join(' '))}`,
   ];
 }
 

@@ -45,11 +45,15 @@ const METADATA_TYPES = {
 const SILENCE_MS = 60_000;
 const CONNECTION_LIFE_MS = 60_000;
 
-function messageOf(reply: string): string {
+function refusalOf(status: number, reply: string): KubeError {
   try {
-    return (JSON.parse(reply) as { message?: string }).message ?? reply;
+    const { message = reply, details } = JSON.parse(reply) as {
+      message?: string;
+      details?: { causes?: { message: string }[] };
+    };
+    return new KubeError(status, message, { causes: details?.causes?.map((cause) => cause.message) });
   } catch {
-    return reply.slice(0, 200).trim();
+    return new KubeError(status, reply.slice(0, 200).trim());
   }
 }
 
@@ -89,7 +93,7 @@ export function kubeClient(credentials: Credentials, client: ClientOptions): Kub
     const status = response.statusCode!;
     client.onReply?.(method, status);
     if (status === 401) expires = 0;
-    if (status >= 300) throw new KubeError(status, messageOf(await text(response)));
+    if (status >= 300) throw refusalOf(status, await text(response));
     return response;
   }
 

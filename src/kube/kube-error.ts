@@ -2,10 +2,13 @@
 export class KubeError extends Error {
   override readonly name = 'KubeError';
   readonly status: number;
+  /** What the server gives as the reasons behind its message. */
+  readonly causes: string[];
 
-  constructor(status: number, message: string, options?: ErrorOptions) {
+  constructor(status: number, message: string, options?: ErrorOptions & { causes?: string[] | undefined }) {
     super(message, options);
     this.status = status;
+    this.causes = options?.causes ?? [];
   }
 }
 

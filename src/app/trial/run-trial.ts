@@ -1,13 +1,11 @@
 import type { CallRecord } from '../../server/call-record.ts';
 import { proxyIdentity } from '../../server/proxy/proxy-identity.ts';
-import type { ServerOptions } from '../../server/start-server.ts';
-import { serveCloud } from '../serve-cloud.ts';
-import type { CloudSettings } from '../start-cloud.ts';
+import { serveCloud, type ServeSettings } from '../serve-cloud.ts';
 import { type OpenTrial, openTrial } from './open-trial.ts';
 import { runCommand } from './run-command.ts';
 import type { Trial } from './trial.ts';
 
-export type RunSettings = CloudSettings & ServerOptions & Pick<Trial, 'allow' | 'beta' | 'project'>;
+export type RunSettings = ServeSettings & Pick<Trial, 'allow' | 'beta' | 'project'>;
 
 export interface RunResult {
   exitCode: number;

@@ -1,6 +1,7 @@
 import { DEMO_PROJECT } from '../../cloud/world/built-in-world.ts';
 import { clientEndpoints } from './client-endpoints.ts';
 import { clientFiles } from './client-files.ts';
+import { supplyAuthPlugin } from './supply-auth-plugin.ts';
 import { TERRAFORM_DATA } from './terraform-state.ts';
 import type { Trial, Variables } from './trial.ts';
 
@@ -57,6 +58,7 @@ export function trialVariables(trial: Trial, env: Variables): Variables {
     ...metadataVariables(trial),
     ...proxyVariables(trial),
     ...clientFiles(trial, env),
+    ...supplyAuthPlugin(trial, env),
     TF_WORKSPACE: trial.workspace,
     TF_DATA_DIR: TERRAFORM_DATA,
     CHECKPOINT_DISABLE: '1',

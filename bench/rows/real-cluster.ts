@@ -1,0 +1,83 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fixedCredentials } from '../../src/kube/credentials.ts';
+import { kubeClient } from '../../src/kube/kube-client.ts';
+import { type ProgramName, type Programs, requirePrograms } from '../../src/runtime/control-plane/find-programs.ts';
+import { freePorts } from '../../src/runtime/control-plane/free-ports.ts';
+import { EGRESS, EGRESS_FILE, nearestMinor, programFlags } from '../../src/runtime/control-plane/program-flags.ts';
+import { GO_SETTINGS, toArguments } from '../../src/runtime/control-plane/start-child.ts';
+import { newIdentity, writeKeys, writeKubeconfig } from '../../src/runtime/control-plane/write-keys.ts';
+import { createRealCluster } from '../gke-cluster.ts';
+import { scratchFolder } from '../processes.ts';
+import type { Row } from '../row.ts';
+
+const NODES = 3;
+const POLL_MS = 50;
+
+/** The same programs with the same flags, as a script would start them. Making their keys is not counted. */
+async function startByHand(programs: Programs): Promise<number> {
+  const cwd = scratchFolder();
+  const [api = 0, etcd = 0, peer = 0] = await freePorts([0, 0, 0]);
+  const server = `https://127.0.0.1:${api}`;
+  const { authority } = await newIdentity();
+  const { admin } = await writeKeys(cwd, authority, '10.96.0.1');
+  for (const name of ['admin', 'tokens']) writeKubeconfig(cwd, name, server, 'ca', 'admin');
+  writeFileSync(join(cwd, EGRESS_FILE), JSON.stringify(EGRESS));
+  const layout = { minor: nearestMinor(programs, '1.99'), serviceRange: '10.96.0.0/20', ports: { api, etcd, peer } };
+  const flags = programFlags(programs, layout);
+  const tls = { ca: authority.certificate, cert: admin.certificate, key: admin.key };
+  let status = 0;
+  const client = kubeClient(fixedCredentials(server, tls), {
+    userAgent: 'bench',
+    onReply: (_, code) => (status = code),
+  });
+
+  const stops: (() => Promise<unknown>)[] = [];
+  let hasEnded = false;
+  function run(name: ProgramName): void {
+    const child = spawn(programs[name].path, toArguments(flags[name]), { cwd, env: GO_SETTINGS, stdio: 'ignore' });
+    const ended = once(child, 'exit').then(() => (hasEnded = true));
+    stops.push(async () => child.kill('SIGKILL') && ended);
+  }
+  async function waitFor(path: string): Promise<void> {
+    for (status = 0; status !== 200; await client.call('GET', path).catch(() => {})) {
+      if (hasEnded) throw new Error('A program of the control plane ended');
+      await sleep(POLL_MS);
+    }
+  }
+
+  try {
+    const start = performance.now();
+    run('etcd');
+    run('kube-apiserver');
+    await waitFor('/readyz');
+    run('kube-controller-manager');
+    run('kube-scheduler');
+    await waitFor('/api/v1/namespaces/default/serviceaccounts/default');
+    for (let at = 0; at < NODES; at++) {
+      const body = { metadata: { name: `node-${at}` }, status: { conditions: [{ type: 'Ready', status: 'True' }] } };
+      await client.call('POST', '/api/v1/nodes', { body });
+    }
+    return (performance.now() - start) / 1000;
+  } finally {
+    await Promise.all(stops.map((stop) => stop()));
+  }
+}
+
+export const row: Row = async () => {
+  const programs = await requirePrograms();
+  return [
+    {
+      work: 'A real cluster, create to ready nodes',
+      beside: 'the same processes by hand',
+      unit: 's',
+      goal: { atMost: 1.25 },
+      rounds: 3,
+      slipway: async () => (await createRealCluster(NODES)).seconds,
+      other: () => startByHand(programs),
+    },
+  ];
+};

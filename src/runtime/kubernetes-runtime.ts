@@ -1,0 +1,116 @@
+import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ApiError } from '../api/api-error.ts';
+import { allClusters, clusterWithKey, controlPlanes, parkedControlPlanes } from '../cloud/fleet/control-planes.ts';
+import type { ClusterRuntime } from '../cloud/kernel/cluster-runtime.ts';
+import type { Context } from '../cloud/kernel/context.ts';
+import { digest, uuid } from '../cloud/kernel/ids.ts';
+import { operations } from '../cloud/kernel/operations/operation.ts';
+import type { CloudAccess, Service } from '../cloud/kernel/service.ts';
+import { clockMarks } from '../cloud/kernel/start-kernel.ts';
+import { requirePrograms } from './control-plane/find-programs.ts';
+import { scratchFolder } from './scratch-folder.ts';
+import { type Supervised, type Surroundings, superviseCluster } from './supervise-cluster.ts';
+
+export interface RuntimeOptions extends Pick<Surroundings, 'userOfCloudToken' | 'warn'> {
+  /** The cloud's data folder. Without one, nothing is kept. */
+  data?: string | undefined;
+  maxClusters: number;
+}
+
+export interface KubernetesRuntime extends ClusterRuntime {
+  /** Starts to follow the cloud that was opened with this runtime. Gives the function that stops all that it runs. */
+  attach(cloud: CloudAccess): Promise<() => Promise<void>>;
+}
+
+/** An id may come from somebody else's snapshot, so it is never used as a path. */
+const folderName = (id: string): string => digest(id).slice(0, 16);
+
+/** Runs a real control plane for each row of `controlPlanes`, and keeps a folder for each until its row goes. */
+export async function kubernetesRuntime({ data, maxClusters, ...rest }: RuntimeOptions): Promise<KubernetesRuntime> {
+  const programs = await requirePrograms();
+  /** By the id of its row. */
+  const supervised = new Map<string, Supervised>();
+
+  const hasRoom = (cloud: Context): boolean => cloud.store.count(controlPlanes, '') < maxClusters;
+  const enter = (cloud: Context, key: string): void => cloud.store.put(controlPlanes, key, { id: uuid() });
+
+  /** A cluster with no row is beyond the limit, and stays modelled. */
+  function ask<T>(
+    cloud: Context,
+    key: string,
+    answers: { modelled: T; unstarted: T },
+    question: (one: Supervised) => T,
+  ): T {
+    const row = cloud.store.get(controlPlanes, key);
+    if (!row) return answers.modelled;
+    const one = supervised.get(row.id);
+    return one?.key === key ? question(one) : answers.unstarted;
+  }
+
+  /** Takes on the clusters that were made while nothing ran behind them, and gives the keys of all that should run by id. */
+  function survey(cloud: Context, services: Service[]): { wanted: Map<string, string>; kept: Set<string> } {
+    for (const { key } of allClusters(cloud, services)) {
+      if (!hasRoom(cloud)) break;
+      if (!cloud.store.get(controlPlanes, key)) enter(cloud, key);
+    }
+    const wanted = new Map(Array.from(cloud.store.scan(controlPlanes, ''), ([key, { id }]) => [id, key]));
+    const parked = cloud.store.list(parkedControlPlanes, '').map(({ id }) => id);
+    return { wanted, kept: new Set([...wanted.keys(), ...parked].map(folderName)) };
+  }
+
+  async function attach(cloud: CloudAccess): Promise<() => Promise<void>> {
+    const services = await cloud.services();
+    const scratch = data === undefined ? scratchFolder() : undefined;
+    const root = scratch?.path ?? resolve(data!, 'kubernetes');
+
+    async function reconcile(): Promise<void> {
+      const { wanted, kept } = cloud.run((context) => survey(context, services));
+      for (const [id, one] of supervised) {
+        if (wanted.get(id) === one.key) continue;
+        supervised.delete(id);
+        await one.stop();
+      }
+      for (const name of existsSync(root) ? readdirSync(root) : [])
+        if (/^[0-9a-f]{16}$/.test(name) && !kept.has(name)) rmSync(join(root, name), { recursive: true, force: true });
+      for (const [id, key] of wanted) {
+        if (supervised.has(id)) continue;
+        const folder = join(root, folderName(id));
+        supervised.set(id, superviseCluster({ ...rest, cloud, programs }, clusterWithKey(services, key), id, folder));
+      }
+    }
+
+    let queue = Promise.resolve();
+    function enqueue(): void {
+      queue = queue
+        .then(reconcile)
+        .catch((error: Error) => rest.warn(`Kubernetes could not be kept in step: ${error.message}`));
+    }
+    const stopListening = cloud.onChange((changes) => {
+      // An operation that only waits is stored again, with the clock, each time that it is woken.
+      if (changes.every(({ collection }) => collection === operations.id || collection === clockMarks.id)) return;
+      for (const one of supervised.values()) one.refresh();
+      if (changes.some(({ collection, deleted }) => deleted || collection === controlPlanes.id)) enqueue();
+    });
+    enqueue();
+
+    return async () => {
+      stopListening();
+      await queue;
+      await Promise.all(Array.from(supervised.values(), (one) => one.stop()));
+      await scratch?.remove();
+    };
+  }
+
+  return {
+    attach,
+    admit(cloud, key) {
+      if (hasRoom(cloud)) return enter(cloud, key);
+      const limit = `This server runs at most ${maxClusters} Kubernetes cluster${maxClusters === 1 ? '' : 's'}`;
+      throw new ApiError('RESOURCE_EXHAUSTED', `${limit}: delete one, or raise --max-clusters`);
+    },
+    isSettled: (cloud, key) => ask(cloud, key, { modelled: true, unstarted: false }, (one) => one.isSettled(cloud)),
+    drain: (cloud, key, nodeIds, force) =>
+      ask(cloud, key, { modelled: undefined, unstarted: {} }, (one) => one.drain(nodeIds, force)),
+  };
+}
