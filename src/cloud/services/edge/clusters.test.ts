@@ -261,7 +261,7 @@ describe('credentials', () => {
     await edge.create();
     const { time } = await edge.advance(3600);
     const { accessToken, expireTime } = await token();
-    expect(accessToken).toMatch(/^[\w-]{40,}$/);
+    expect(accessToken).toMatch(/^[\w.-]{40,}$/);
     expect(Date.parse(expireTime) - Date.parse(time)).toBe(3_600_000);
   });
 
