@@ -20,6 +20,10 @@ export async function clearAway(): Promise<void> {
   for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
 }
 
+export function clearAwayLater(cleanUp: () => Promise<void>): void {
+  cleanUps.push(cleanUp);
+}
+
 export function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'slipway-bench-'));
   cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));

@@ -17,51 +17,62 @@ kind: ClusterRole
 metadata:
   name: slipway-operator-objects
 rules:
-  - apiGroups: [compute.cnrm.cloud.google.com]
+  - apiGroups:
+      - compute.cnrm.cloud.google.com
+      - container.cnrm.cloud.google.com
+      - edgecontainer.cnrm.cloud.google.com
+      - gkeonprem.cnrm.slipway.dev
+      - iam.cnrm.cloud.google.com
+      - kms.cnrm.cloud.google.com
+      - resourcemanager.cnrm.cloud.google.com
     resources:
       - computedisks
-      - computedisks/status
       - computeinstancegroups
-      - computeinstancegroups/status
       - computeinstances
-      - computeinstances/status
       - computeinstancetemplates
-      - computeinstancetemplates/status
       - computenetworks
-      - computenetworks/status
       - computesubnetworks
-      - computesubnetworks/status
-    verbs: [get, list, watch, patch]
-  - apiGroups: [container.cnrm.cloud.google.com]
-    resources: [containerclusters, containerclusters/status, containernodepools, containernodepools/status]
-    verbs: [get, list, watch, patch]
-  - apiGroups: [edgecontainer.cnrm.cloud.google.com]
-    resources:
+      - containerclusters
+      - containernodepools
       - edgecontainerclusters
-      - edgecontainerclusters/status
       - edgecontainernodepools
-      - edgecontainernodepools/status
       - edgecontainervpnconnections
-      - edgecontainervpnconnections/status
-    verbs: [get, list, watch, patch]
-  - apiGroups: [gkeonprem.cnrm.slipway.dev]
-    resources:
       - baremetaladminclusters
-      - baremetaladminclusters/status
       - baremetalclusters
-      - baremetalclusters/status
       - baremetalnodepools
+      - iamserviceaccounts
+      - kmscryptokeys
+      - kmskeyrings
+      - projects
+    verbs: [get, list, watch, patch]
+  - apiGroups:
+      - compute.cnrm.cloud.google.com
+      - container.cnrm.cloud.google.com
+      - edgecontainer.cnrm.cloud.google.com
+      - gkeonprem.cnrm.slipway.dev
+      - iam.cnrm.cloud.google.com
+      - kms.cnrm.cloud.google.com
+      - resourcemanager.cnrm.cloud.google.com
+    resources:
+      - computedisks/status
+      - computeinstancegroups/status
+      - computeinstances/status
+      - computeinstancetemplates/status
+      - computenetworks/status
+      - computesubnetworks/status
+      - containerclusters/status
+      - containernodepools/status
+      - edgecontainerclusters/status
+      - edgecontainernodepools/status
+      - edgecontainervpnconnections/status
+      - baremetaladminclusters/status
+      - baremetalclusters/status
       - baremetalnodepools/status
-    verbs: [get, list, watch, patch]
-  - apiGroups: [iam.cnrm.cloud.google.com]
-    resources: [iamserviceaccounts, iamserviceaccounts/status]
-    verbs: [get, list, watch, patch]
-  - apiGroups: [kms.cnrm.cloud.google.com]
-    resources: [kmscryptokeys, kmscryptokeys/status, kmskeyrings, kmskeyrings/status]
-    verbs: [get, list, watch, patch]
-  - apiGroups: [resourcemanager.cnrm.cloud.google.com]
-    resources: [projects, projects/status]
-    verbs: [get, list, watch, patch]
+      - iamserviceaccounts/status
+      - kmscryptokeys/status
+      - kmskeyrings/status
+      - projects/status
+    verbs: [update]
   - apiGroups: [core.cnrm.cloud.google.com]
     resources: [configconnectorcontexts]
     verbs: [list, watch]

@@ -11,7 +11,9 @@ test("crds prints every kind, and deploy/ grants the operator each one's resourc
   expect(crds.map(({ names }) => names.kind)).toEqual(kindNames());
   const granted = loadAll(readFileSync('deploy/rbac.yaml', 'utf8'))
     .flatMap(({ rules = [] }) => rules)
-    .flatMap(({ apiGroups, resources }) => resources.map((resource) => `${apiGroups} ${resource}`));
+    .flatMap(({ apiGroups, resources }) =>
+      apiGroups.flatMap((group) => resources.map((resource) => `${group} ${resource}`)),
+    );
   const needed = crds.flatMap(({ group, names }) => [`${group} ${names.plural}`, `${group} ${names.plural}/status`]);
   expect(needed.filter((resource) => !granted.includes(resource))).toEqual([]);
 });

@@ -21,6 +21,8 @@ export interface Target {
   /** For the line that tells users where a command is acting. */
   description: string;
   transport: Transport;
+  /** Whom its calls are made as, where the credentials tell. */
+  account?: string;
   /** Changes are planned and shown first, and what is not in the inventory is left alone unless it is adopted. */
   guarded?: true;
   close(): Promise<void>;

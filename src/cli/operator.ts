@@ -65,7 +65,10 @@ export function addOperatorCommand(program: Command): void {
     .option('--context <name>', "the kubeconfig's context; the Lease goes in its namespace")
     .option('-n, --namespace <names>', 'work only in these namespaces; may be repeated', addNamespaces)
     .option('--namespace-selector <selector>', 'work only in namespaces with these labels', parseSelector)
-    .option('--service-account <email>', "whom the target's calls are made as, for namespaces that ask for an identity")
+    .option(
+      '--service-account <email>',
+      "its identity, for namespaces that ask for one (default: that of Google's credentials)",
+    )
     .option('--workers <n>', 'objects worked on at once', parseWorkers, 32)
     .addOption(
       new Option('--lease-duration <duration>', 'how long a standby waits for a silent leader')

@@ -29,7 +29,7 @@ export interface KubeClient {
 export interface ClientOptions {
   /** Also the field manager of what it writes. */
   userAgent: string;
-  onReply?(method: string, status: number): void;
+  onReply?(method: string, path: string, status: number): void;
 }
 
 const PATCH_TYPES = {
@@ -91,7 +91,7 @@ export function kubeClient(credentials: Credentials, client: ClientOptions): Kub
       sent.end(payload);
     });
     const status = response.statusCode!;
-    client.onReply?.(method, status);
+    client.onReply?.(method, path, status);
     if (status === 401) expires = 0;
     if (status >= 300) throw refusalOf(status, await text(response));
     return response;

@@ -4,9 +4,11 @@ import { callMethod, type Transport, toTransport } from '../api/transport.ts';
 import type { Kind } from '../connector/kinds/kind.ts';
 import { readyCondition, statusOf } from './estate/tracked-object.ts';
 import type { Estate } from './estate/watch-estate.ts';
+import type { EventRecorder } from './event-recorder.ts';
 import type { WorkQueue } from './work-queue.ts';
 
 interface Controller {
+  events: EventRecorder;
   estate: Estate;
   queue: WorkQueue;
 }
@@ -15,7 +17,7 @@ export interface Metrics {
   registry: Registry;
   timeReconcile(kind: Kind, namespace: string): (status: 'OK' | 'ERROR') => void;
   countFault(kind: Kind, namespace: string): void;
-  countKubernetesReply: (method: string, status: number) => void;
+  countKubernetesReply: (method: string, path: string, status: number) => void;
   /** The same cloud, with its calls counted and timed. */
   measure(transport: Transport): Transport;
   /** The controller that is at work, if this process leads. */
@@ -24,6 +26,10 @@ export interface Metrics {
 
 function kindLabels({ kind, apiVersion }: Kind, namespace: string): Record<string, string> {
   return { group_version_kind: `${kind}.${apiVersion.split('/')[0]}`, namespace };
+}
+
+function resourceIn(path: string): string {
+  return /^\/(?:api|apis\/[^/]+)\/[^/]+\/(?:namespaces\/[^/]+\/)?([^/]+)/.exec(path)?.[1] ?? '';
 }
 
 /** Those that Config Connector has too keep its names, so that dashboards and alerts carry over. */
@@ -53,7 +59,13 @@ export function operatorMetrics(version: string, workers: number): Metrics {
   const calls = counter('configconnector_gcp_api_requests_total', 'Calls to the cloud', 'method');
   const callErrors = counter('configconnector_gcp_api_errors_total', 'Calls that failed', 'method', 'code');
   const callTime = histogram('configconnector_gcp_api_request_duration_seconds', 'Time of a call', 'method');
-  const replies = counter('slipway_kubernetes_requests_total', 'Requests that Kubernetes answered', 'method', 'code');
+  const replies = counter(
+    'slipway_kubernetes_requests_total',
+    'Requests that Kubernetes answered',
+    'method',
+    'resource',
+    'code',
+  );
 
   gauge('configconnector_build_info', 'The version', ['version'], (into) => into.set({ version }, 1));
   gauge('configconnector_reconcile_workers_total', 'Workers', [], (into) => into.set(workers));
@@ -61,7 +73,8 @@ export function operatorMetrics(version: string, workers: number): Metrics {
     into.set(controller?.queue.counts().active ?? 0),
   );
   gauge('slipway_leader', 'Whether this process leads', [], (into) => into.set(controller ? 1 : 0));
-  gauge('slipway_queue_depth', 'Objects that wait for a worker', ['lane'], (into) => {
+  gauge('slipway_queue_depth', 'Objects that wait for a worker, and Events to be posted', ['lane'], (into) => {
+    into.set({ lane: 'events' }, controller?.events.backlog() ?? 0);
     for (const lane of ['urgent', 'routine'] as const) into.set({ lane }, controller?.queue.counts()[lane] ?? 0);
   });
   gauge(
@@ -89,7 +102,7 @@ export function operatorMetrics(version: string, workers: number): Metrics {
       };
     },
     countFault: (kind, namespace) => faults.inc(kindLabels(kind, namespace)),
-    countKubernetesReply: (method, code) => replies.inc({ method, code }),
+    countKubernetesReply: (method, path, code) => replies.inc({ method, resource: resourceIn(path), code }),
     measure: (transport) =>
       toTransport((method, request) => {
         calls.inc({ method });

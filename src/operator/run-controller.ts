@@ -105,7 +105,7 @@ export async function runController(options: ControllerOptions): Promise<void> {
     session = openSession(transport);
     estate.outsiders.tidy();
   }, SESSION_LIFE_MS);
-  metrics.follow({ estate, queue });
+  metrics.follow({ estate, queue, events: options.events });
   await estate.synced;
   if (!signal.aborted) {
     const installed = [...kinds.values()].filter((kind) => estate.watchOf(kind).schema()).map(({ kind }) => kind);

@@ -11,6 +11,7 @@ import { hasStatus } from '../kube/kube-error.ts';
 import { pathOf } from '../kube/kube-object.ts';
 import { NAMESPACES, type Scope } from './estate/watch-estate.ts';
 import { FIELD_MANAGER } from './estate/written-spec.ts';
+import { eventRecorder } from './event-recorder.ts';
 import { operatorMetrics } from './metrics.ts';
 import { runController } from './run-controller.ts';
 import { serveProbes } from './serve-probes.ts';
@@ -39,10 +40,11 @@ function leaseName({ namespace, namespaceSelector }: Scope): string {
 
 /** Keeps a cloud in line with the objects in a Kubernetes cluster, whenever it leads, until the signal aborts. */
 export async function runOperator(
-  target: { name: string; transport: Transport },
+  target: { name: string; account?: string; transport: Transport },
   options: OperatorOptions,
 ): Promise<void> {
-  const { namespaceSelector, serviceAccount, workers, version, signal } = options;
+  const { namespaceSelector, workers, version, signal } = options;
+  const serviceAccount = options.serviceAccount ?? target.account;
   const scope = { namespace: options.namespace && [...new Set(options.namespace)], namespaceSelector };
   const log = pino({
     level: options.logLevel,
@@ -65,6 +67,7 @@ export async function runOperator(
     });
 
   const kinds = await loadKinds(kindNames());
+  const events = eventRecorder(client, log);
   let leaseTrouble: string | undefined = 'starting';
   let isSyncing = false;
   const probes = await serveProbes(
@@ -102,6 +105,7 @@ export async function runOperator(
           scope,
           serviceAccount,
           log,
+          events,
           metrics,
           workers,
           onGoogle: target.name === 'google',
@@ -116,6 +120,7 @@ export async function runOperator(
         if (!signal.aborted) log.warn('Lost the lead, and stands by');
       },
     );
+    await events.close();
     log.info('Stopped');
   } finally {
     probes.close().closeAllConnections();

@@ -10,9 +10,9 @@ import { pathOf } from '../../src/kube/kube-object.ts';
 import { kindResource } from '../../src/operator/crds/kind-resource.ts';
 import { type ApiServer, startApiServer } from './api-server.ts';
 import { toYaml } from './manifests.ts';
-import { TOOLS } from './tools.ts';
 import { cleanEnv, runProgram, SLIPWAY, slipway } from './slipway-process.ts';
 import { testServer } from './test-cloud.ts';
+import { TOOLS } from './tools.ts';
 
 export const cnrm = (name: string) => `cnrm.cloud.google.com/${name}`;
 export const eventually = <T>(check: () => T | Promise<T>) => vi.waitFor(check, { timeout: 40_000, interval: 100 });
@@ -93,6 +93,7 @@ export async function startOperator(args: string[], env: object = {}) {
     stop,
     probe,
     metric,
+    kubernetesWrites: () => metric('slipway_kubernetes_requests_total', /^(?!.*(GET|leases))/),
     logged: (message: string) => eventually(() => expect(logs.map(({ msg }) => msg)).toContain(message)),
     /** Waits until it has reconciled this many more times. */
     async reconciles(count: number) {

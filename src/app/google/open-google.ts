@@ -6,6 +6,7 @@ import { googleTransport } from './google-transport.ts';
 export interface Google {
   name: string;
   description: string;
+  account: string;
   transport: Transport;
   close(): Promise<void>;
 }
@@ -29,6 +30,7 @@ export async function openGoogle(): Promise<Google> {
     const name = simulated ? 'google (simulated)' : 'google';
     return {
       name,
+      account,
       description: `${name}, as ${account}${quotaProject ? `, on the quota of ${quotaProject}` : ''}`,
       transport: googleTransport(fetch, credentials, rate),
       close,

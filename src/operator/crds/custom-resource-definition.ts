@@ -56,7 +56,8 @@ function objectSchema(kind: Kind): OpenApiSchema {
       ...texts('apiVersion', 'kind'),
       metadata: { type: 'object' },
       spec,
-      status: { type: 'object', properties: status },
+      // It has one writer, so Kubernetes need not record who set each field.
+      status: { type: 'object', properties: status, 'x-kubernetes-map-type': 'atomic' },
     },
     ...(spec.required && { required: ['spec'] }),
   };

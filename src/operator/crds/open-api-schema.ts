@@ -12,6 +12,7 @@ export interface OpenApiSchema {
   required?: string[];
   oneOf?: OpenApiSchema[];
   'x-kubernetes-preserve-unknown-fields'?: boolean;
+  'x-kubernetes-map-type'?: 'atomic';
   'x-kubernetes-validations'?: { rule: string; message: string }[];
 }
 

@@ -6,6 +6,7 @@ import type { KubeError } from '../../kube/kube-error.ts';
 import { type KubeObject, pathOf, type Resource } from '../../kube/kube-object.ts';
 import { watchObjects } from '../../kube/watch-objects.ts';
 import { kindResource } from '../crds/kind-resource.ts';
+import { sharedReads } from './shared-reads.ts';
 import { type CustomObject, hasFinalizer, type Tracked, track } from './tracked-object.ts';
 import { type DefinedWatch, watchDefined } from './watch-defined.ts';
 import { type Outsiders, watchOutsiders } from './watch-outsiders.ts';
@@ -36,6 +37,8 @@ export interface Estate {
   watchOf(kind: Kind): DefinedWatch<CustomObject>;
   /** Undefined for one that is not ours to work in. */
   namespace(name: string): KubeObject | undefined;
+  /** As the server has it, where the watch may lag. */
+  readNamespace(name: string): Promise<KubeObject>;
   settingsOf(namespace: string): Settings;
   /** The objects that refer to this one by name. */
   dependentsOf(key: string): Generator<Tracked>;
@@ -117,6 +120,9 @@ export function watchEstate(client: KubeClient, kinds: Kind[], scope: Scope, eve
     objects,
     watchOf: (kind) => watches.get(kind)!,
     namespace: (name) => namespaces.objects.get(name),
+    readNamespace: sharedReads((name) =>
+      client.call('GET', pathOf(NAMESPACES, undefined, name), { metadataOnly: 'object' }),
+    ),
     settingsOf: (namespace) => settings.of(namespace),
     dependentsOf,
     outsiders: watchOutsiders(client, common, (key) => objects.has(key) && events.onWake(objects.get(key)!)),

@@ -8,7 +8,7 @@ import { readyCondition, statusOf, type Tracked } from '../estate/tracked-object
 import { leaseLabels } from './conflict-lease.ts';
 import { type Job, takeSteps } from './job.ts';
 import { resolveObject } from './resolve-object.ts';
-import { announce, saveMemory, saveSpec, setReady } from './write-object.ts';
+import { saveMemory, saveSpec, setReady } from './write-object.ts';
 
 /** Takes an object's resource as far toward its spec as it can go without waiting. The caller reports a failure. */
 export async function applyObject(job: Job): Promise<Outcome> {
@@ -24,7 +24,7 @@ export async function applyObject(job: Job): Promise<Outcome> {
   );
   const { outcome, memory, warnings = [] } = turn;
   await saveMemory(job, memory);
-  for (const warning of warnings) await announce(job, 'OperationWarning', warning);
+  for (const warning of warnings) job.events.announce(job.object, 'OperationWarning', warning);
 
   if (outcome.type === 'done') await settle(job, desired, turn);
   else if (outcome.type === 'wait' && memory.operation?.started) await setReady(job, 'Updating', 'Update in progress');
@@ -48,6 +48,6 @@ async function settle(job: Job, desired: Desired, { live, plan }: Turn): Promise
 
   const { changed } = job.effort;
   if (await setReady(job, 'UpToDate', 'The resource is up to date', liveStatus(desired, live!))) {
-    for (const note of plan?.notes ?? []) await announce(job, 'NotApplied', note);
-  } else if (changed?.length) await announce(job, 'Corrected', `Brought in line: ${changed.join(', ')}`);
+    for (const note of plan?.notes ?? []) job.events.announce(job.object, 'NotApplied', note);
+  } else if (changed?.length) job.events.announce(job.object, 'Corrected', `Brought in line: ${changed.join(', ')}`);
 }

@@ -3,14 +3,14 @@ import { hasFinalizer } from '../estate/tracked-object.ts';
 import { leaseLabels } from './conflict-lease.ts';
 import { type Job, takeSteps, type Verdict } from './job.ts';
 import { resolveManaged } from './resolve-object.ts';
-import { announce, removeFinalizers, saveMemory, setReady } from './write-object.ts';
+import { removeFinalizers, saveMemory, setReady } from './write-object.ts';
 
 /** `kubectl delete -f` marks objects one by one, often a parent just before its children. */
 const GRACE_MS = 1000;
 
 export async function letGo(job: Job, message: string): Promise<Verdict> {
   await removeFinalizers(job);
-  await announce(job, 'Deleted', message);
+  job.events.announce(job.object, 'Deleted', message);
   return { type: 'idle' };
 }
 

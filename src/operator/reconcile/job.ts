@@ -7,6 +7,7 @@ import type { Kind } from '../../connector/kinds/kind.ts';
 import type { KubeClient } from '../../kube/kube-client.ts';
 import type { Tracked } from '../estate/tracked-object.ts';
 import type { Estate, Scope } from '../estate/watch-estate.ts';
+import type { EventRecorder } from '../event-recorder.ts';
 
 /** What all reconciles share. */
 export interface Workplace {
@@ -18,6 +19,7 @@ export interface Workplace {
   serviceAccount?: string;
   onGoogle: boolean;
   log: Logger;
+  events: EventRecorder;
   isLeader(): boolean;
 }
 

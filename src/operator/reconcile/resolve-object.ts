@@ -5,11 +5,10 @@ import { checkAnnotations, inheritAnnotations, PROJECT_ID } from '../../connecto
 import { checkManifest } from '../../connector/manifests/check-manifest.ts';
 import { formatPath, objectKey, type Report } from '../../connector/manifests/manifest.ts';
 import { resolveManifest } from '../../connector/manifests/resolve-manifest.ts';
-import { type KubeObject, keyOf, pathOf, type Resource } from '../../kube/kube-object.ts';
+import { keyOf, pathOf, type Resource } from '../../kube/kube-object.ts';
 import { kindResource } from '../crds/kind-resource.ts';
 import type { Target } from '../estate/find-targets.ts';
 import { type CustomObject, readMemory, statusOf, type Tracked, track } from '../estate/tracked-object.ts';
-import { NAMESPACES } from '../estate/watch-estate.ts';
 import { type Job, Obstacle } from './job.ts';
 
 const SECRETS: Resource = { apiVersion: 'v1', plural: 'secrets' };
@@ -92,15 +91,12 @@ async function resolve(
 }
 
 /** An object stays in the project that it started in, whatever becomes of its Namespace's annotation. */
-async function inheritedBy({ client, estate }: Job, object: Tracked): Promise<Record<string, string> | undefined> {
+async function inheritedBy({ estate }: Job, object: Tracked): Promise<Record<string, string> | undefined> {
   const { namespace } = object.metadata;
   const project = parseName(object.kind.name, readMemory(object).name ?? '')?.project;
   if (project) return { ...estate.namespace(namespace)?.metadata.annotations, [PROJECT_ID]: project };
   // The watch may not have brought an annotation that was set a moment ago, and the wrong project cannot be undone.
-  const fresh = await client.call<KubeObject>('GET', pathOf(NAMESPACES, undefined, namespace), {
-    metadataOnly: 'object',
-  });
-  return fresh.metadata.annotations;
+  return (await estate.readNamespace(namespace)).metadata.annotations;
 }
 
 function waitOutside(job: Job, resource: Resource, { namespace, name }: Pick<Target, 'namespace' | 'name'>): void {

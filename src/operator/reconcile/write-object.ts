@@ -1,7 +1,7 @@
 import { type JsonObject, sameJson } from '../../api/json.ts';
 import { toTimestamp } from '../../api/time.ts';
 import type { Memory } from '../../connector/engine/memory.ts';
-import { hasStatus } from '../../kube/kube-error.ts';
+import type { CallOptions } from '../../kube/kube-client.ts';
 import { pathOf } from '../../kube/kube-object.ts';
 import { fitToSchema } from '../crds/fit-to-schema.ts';
 import { kindResource } from '../crds/kind-resource.ts';
@@ -14,33 +14,30 @@ import {
   track,
   writeMemory,
 } from '../estate/tracked-object.ts';
-import { FIELD_MANAGER } from '../estate/written-spec.ts';
 import { type Job, LeadLost } from './job.ts';
 
-const EVENTS = { apiVersion: 'v1', plural: 'events' };
-const NORMAL = ['UpToDate', 'Updating', 'Corrected', 'Deleting', 'Deleted'];
 const LONGEST_MESSAGE = 4000;
 
-/** Fails with 409 if the object has changed since it was read, so nothing is ever decided on an old copy. */
-async function patch(
-  job: Job,
-  change: { metadata: JsonObject } | { field: 'spec' | 'status'; value: unknown },
-): Promise<void> {
+/** Each write names the version that was read and fails with 409 on another, so nothing is decided on an old copy. */
+async function write(job: Job, method: 'PUT' | 'PATCH', below: '' | '/status', options: CallOptions): Promise<void> {
   if (!job.isLeader()) throw new LeadLost();
   const { kind, metadata } = job.object;
-  const { namespace, name, resourceVersion } = metadata;
-  const path = pathOf(kindResource(kind), namespace, name);
-  const reply = await ('metadata' in change
-    ? job.client.call<CustomObject>('PATCH', path, { body: { metadata: { ...change.metadata, resourceVersion } } })
-    : job.client.call<CustomObject>('PATCH', change.field === 'status' ? `${path}/status` : path, {
-        patch: 'json',
-        body: [
-          { op: 'replace', path: '/metadata/resourceVersion', value: resourceVersion },
-          { op: 'add', path: `/${change.field}`, value: change.value },
-        ],
-      }));
+  const path = pathOf(kindResource(kind), metadata.namespace, metadata.name) + below;
+  const reply = await job.client.call<CustomObject>(method, path, options);
   job.object = track(kind, reply);
   job.estate.watchOf(kind).put(reply);
+}
+
+function patchMetadata(job: Job, metadata: JsonObject): Promise<void> {
+  const { resourceVersion } = job.object.metadata;
+  return write(job, 'PATCH', '', { body: { metadata: { ...metadata, resourceVersion } } });
+}
+
+/** Kubernetes takes only the status from this, and a PUT costs it less than a patch. */
+function putStatus(job: Job, status: unknown): Promise<void> {
+  const { apiVersion, kind } = job.object.kind;
+  const { name, resourceVersion } = job.object.metadata;
+  return write(job, 'PUT', '/status', { body: { apiVersion, kind, metadata: { name, resourceVersion }, status } });
 }
 
 function fit(job: Job, field: 'spec' | 'status', value: JsonObject): unknown {
@@ -54,17 +51,22 @@ export async function saveMemory(job: Job, memory: Memory): Promise<void> {
   const missing = deletionTimestamp ? [] : FINALIZERS.filter((finalizer) => !finalizers.includes(finalizer));
   const text = writeMemory(job.object, { ...memory, onGoogle: job.onGoogle });
   if (missing.length || text !== job.object.memory)
-    await patch(job, { metadata: { finalizers: [...finalizers, ...missing], annotations: { [MEMORY]: text } } });
+    await patchMetadata(job, { finalizers: [...finalizers, ...missing], annotations: { [MEMORY]: text } });
 }
 
 export function removeFinalizers(job: Job): Promise<void> {
   const finalizers = job.object.metadata.finalizers?.filter((finalizer) => !FINALIZERS.includes(finalizer));
-  return patch(job, { metadata: { finalizers } });
+  return patchMetadata(job, { finalizers });
 }
 
 export async function saveSpec(job: Job, spec: JsonObject): Promise<void> {
   const value = fit(job, 'spec', spec);
-  if (value && !sameJson(value, job.object.spec)) await patch(job, { field: 'spec', value });
+  if (!value || sameJson(value, job.object.spec)) return;
+  const body = [
+    { op: 'replace', path: '/metadata/resourceVersion', value: job.object.metadata.resourceVersion },
+    { op: 'add', path: '/spec', value },
+  ];
+  await write(job, 'PATCH', '', { patch: 'json', body });
 }
 
 /** Sets the Ready condition, with an Event if it is news, which it tells. Without `outputs` those that are there stay. */
@@ -80,38 +82,11 @@ export async function setReady(job: Job, reason: string, fullMessage: string, ou
     conditions: [{ type: 'Ready', status, reason, message, lastTransitionTime }],
     observedGeneration: job.object.metadata.generation,
   });
-  if (value && !sameJson(value, before)) await patch(job, { field: 'status', value });
+  if (value && !sameJson(value, before)) await putStatus(job, value);
   const isNews =
     earlier?.reason !== reason ||
     earlier.message !== message ||
     before.observedGeneration !== job.object.metadata.generation;
-  if (isNews) await announce(job, reason, message);
+  if (isNews) job.events.announce(job.object, reason, message);
   return isNews;
-}
-
-/** Logs something, and tells it as an Event. One that cannot be posted is only lost. */
-export async function announce({ client, log, object }: Job, reason: string, message: string): Promise<void> {
-  const { kind, apiVersion } = object.kind;
-  const { namespace, name, uid } = object.metadata;
-  const type = NORMAL.includes(reason) ? 'Normal' : 'Warning';
-  log[type === 'Normal' ? 'info' : 'warn']({ kind, namespace, name, reason }, message);
-  const now = toTimestamp(Date.now());
-  const body = {
-    metadata: { generateName: `${name.slice(0, 50).replace(/[-.]+$/, '')}-` },
-    involvedObject: { apiVersion, kind, namespace, name, uid },
-    source: { component: FIELD_MANAGER },
-    type,
-    reason,
-    message,
-    count: 1,
-    firstTimestamp: now,
-    lastTimestamp: now,
-  };
-  await client.call('POST', pathOf(EVENTS, namespace), { body }).catch((error: unknown) => {
-    // A namespace that is being deleted takes no new objects.
-    log[hasStatus(error, 403, 404) ? 'debug' : 'warn'](
-      { kind, namespace, name },
-      `No Event: ${(error as Error).message}`,
-    );
-  });
 }

@@ -5,6 +5,7 @@ import {
   edgePool,
   keyRing,
   LOCATION,
+  manifestMaker,
   serviceAccount,
   toYaml,
 } from '../../support/manifests.ts';
@@ -57,10 +58,7 @@ test('a new object costs three writes to Kubernetes, and its finalizer comes bef
     expect(await space.events(robot)).toEqual(['Normal UpToDate: The resource is up to date']),
   );
   expect(finalizers).toContain(cnrm('finalizer'));
-  // The fourth made the Lease.
-  await eventually(async () =>
-    expect(await operator.metric('slipway_kubernetes_requests_total', /PATCH|POST/)).toBe(4),
-  );
+  await eventually(async () => expect(await operator.kubernetesWrites()).toBe(3));
 });
 
 test('a long operation holds no worker, and a dependent goes on when its reference is ready', async () => {
@@ -79,10 +77,12 @@ test('a long operation holds no worker, and a dependent goes on when its referen
   await space.reaches(pool, 'Updating');
   await cloud.advance(3600);
   await space.reaches(pool, 'UpToDate');
-  expect(await space.events(cluster)).toEqual([
-    'Normal Updating: Update in progress',
-    'Normal UpToDate: The resource is up to date',
-  ]);
+  await eventually(async () =>
+    expect(await space.events(cluster)).toEqual([
+      'Normal Updating: Update in progress',
+      'Normal UpToDate: The resource is up to date',
+    ]),
+  );
 });
 
 test("the project is the object's annotation, else its Namespace's, else the namespace's name, and then stays", async () => {
@@ -142,6 +142,31 @@ test("a reference may cross into another operator's namespace", async () => {
   expect(await shared.condition(ring)).toBeUndefined();
   await startUnscoped('--namespace-selector', `shard=${space.name}`);
   await space.reaches(key, 'UpToDate');
+});
+
+test('an object waits for its Secret and for the key in it, and never shows the value', async () => {
+  const { space, start, cloud } = await operatorRig();
+  await start();
+  const rawKey = { valueFrom: { secretKeyRef: { name: 'keys', key: 'disk' } } };
+  const disk = manifestMaker('compute', 'ComputeDisk')('data', {
+    location: 'us-central1-a',
+    size: 10,
+    diskEncryptionKey: { rawKey },
+  });
+  await space.create(disk);
+  await space.reaches(disk, 'DependencyNotFound', `Secret ${space.name}/keys was not found`);
+  const secrets = `/api/v1/namespaces/${space.name}/secrets`;
+  await kubernetes.client.call('POST', secrets, { body: { metadata: { name: 'keys' } } });
+  await space.reaches(disk, 'DependencyInvalid', `key 'disk' was not found in Secret ${space.name}/keys`);
+  const key = Buffer.alloc(32, 'k').toString('base64');
+  await kubernetes.client.call('PATCH', `${secrets}/keys`, { body: { stringData: { disk: key } } });
+  expect(JSON.stringify(await space.reaches(disk, 'UpToDate'))).not.toContain(key);
+  const live = await cloud.call('compute.v1/Disks.Get', {
+    project: 'demo-project',
+    zone: 'us-central1-a',
+    disk: 'data',
+  });
+  expect(live.diskEncryptionKey).toHaveProperty('sha256');
 });
 
 test('state-into-spec: merge copies live values into the spec, and does not enforce them', async () => {

@@ -94,7 +94,7 @@ test("under a CRD that lacks some of our status fields, as Config Connector's do
   await space.create(robot);
   expect((await space.reaches(robot, 'UpToDate')).status).not.toHaveProperty('observedState');
   await operator.reconciles(2);
-  expect(await operator.metric('slipway_kubernetes_requests_total', /PATCH/)).toBe(2);
+  expect(await operator.kubernetesWrites()).toBe(3);
 });
 
 test('a lease keeps a second namespace off a resource, and one that Config Connector took is ours', async () => {
