@@ -93,14 +93,24 @@ test('a GKE cluster runs workloads, upgrades within a disruption budget, and aut
   counts.length = 0;
   await rig.perform('PUT', pool, { nodeVersion: older });
   await kube.becomesReady('web', 4);
-  watching.abort();
-  expect(Math.min(...counts)).toBe(3);
+  expect(Math.min(...counts.splice(0))).toBe(3);
   const versions = async () => (await kube.nodes()).map(({ status }) => status.nodeInfo.kubeletVersion);
   expect(await versions()).toEqual(Array(3).fill(`v${older}`));
 
+  // Blue-green keeps to it too.
+  const blueGreenSettings = { standardRolloutPolicy: { batchNodeCount: 2 } };
+  await rig.perform('PUT', pool, { diskSizeGb: 50, upgradeSettings: { strategy: 'BLUE_GREEN', blueGreenSettings } });
+  expect((await kube.nodes()).map(({ status }) => status.capacity['ephemeral-storage'])).toEqual(Array(3).fill('50Gi'));
+  await kube.becomesReady('web', 4);
+  watching.abort();
+  expect(Math.min(...counts)).toBe(3);
+
   // A budget that cannot be met holds each node that has its pods for an hour.
   await kube.budget('web', 4);
-  const upgrade = await rig.start('PUT', pool, { nodeVersion: newest });
+  const upgrade = await rig.start('PUT', pool, {
+    nodeVersion: newest,
+    upgradeSettings: { strategy: 'SURGE', maxSurge: 1 },
+  });
   const isHeldUp = async () => expect((await upgrade.read()).detail).toContain('disruption budget web-budget');
   await eventually(isHeldUp);
   await rig.cli('clock', 'advance', '50m');
@@ -151,7 +161,7 @@ test('an edge cluster takes its own tokens, shows outages, and survives its proc
   await rig.perform(
     'POST',
     `/edgecontainer/v1/${PARENT}/clusters?clusterId=shop`,
-    edgeBody({ targetVersion: '1.11.0' }),
+    edgeBody({ targetVersion: '1.11.0', releaseChannel: 'NONE' }),
   );
   const tills = { nodeLocation: ZONE, nodeCount: 3, nodeConfig: { labels: { aisle: 'front' } } };
   await rig.perform('POST', `${cluster}/nodePools?nodePoolId=tills`, tills);
@@ -199,6 +209,12 @@ test('an edge cluster takes its own tokens, shows outages, and survives its proc
   expect(await kube.readyNodes()).toEqual(names.slice(0, 2));
   await rig.cli('snapshot', 'load', 'three');
   await hasReady(names);
+
+  await rig.perform('POST', `${cluster}:upgrade`, { targetVersion: '1.12.0' });
+  expect(await kube.call('GET', '/version')).toMatchObject({ emulationMinor: '33' });
+  const upgraded = (await kube.nodes()).map(({ spec, status }) => [spec.unschedulable, status.nodeInfo.kubeletVersion]);
+  expect(upgraded).toEqual(names.map(() => [undefined, 'v1.33.0']));
+  await kube.becomesReady('till', 3);
 
   const etcd = () => processesIn(rig.folder).filter((id) => programOf(id) === 'etcd');
   const [first] = etcd();

@@ -1,7 +1,10 @@
 import { ApiError } from '../../../../api/api-error.ts';
 import type { NodePool, NodePool_UpgradeSettings } from '../../../../api/generated/container.v1beta1.ts';
+import { parentName } from '../../../../api/resource-name.ts';
 import { durationSeconds } from '../../../../api/time.ts';
 import { type BlueGreenPlan, defineBlueGreen, startOfBlueGreen } from '../../../fleet/blue-green.ts';
+import { awaitRuntime } from '../../../fleet/control-planes.ts';
+import { awaitDrain } from '../../../fleet/drain.ts';
 import { isAllowed } from '../../../fleet/maintenance.ts';
 import { moveNodes } from '../../../fleet/nodes.ts';
 import { defineRollout } from '../../../fleet/rollout.ts';
@@ -12,12 +15,13 @@ import { maintenanceSchedule } from '../clusters/maintenance-policy.ts';
 import { SECONDS } from '../durations.ts';
 import { fillPool } from '../nodes/fill-pool.ts';
 import { showGroup, showInPlaceChanges } from '../nodes/instances.ts';
-import { addGroup, addNode, deleteGroups, deleteNode, groupOf } from '../nodes/node-groups.ts';
+import { addGroup, addNode, deleteGroups, deleteNode, groupOf, nodesIn } from '../nodes/node-groups.ts';
 import { settledTemplate } from '../nodes/node-template.ts';
 import { detailsOf } from '../operations.ts';
 import {
   clusterOfPool,
   fleetGroupOf,
+  fleetKeyOf,
   type NodeTemplate,
   requirePool,
   savePool,
@@ -117,8 +121,7 @@ const begin = defineAction<OfPool & { target: NodeTemplate; isBlueGreen: boolean
   },
 );
 
-const finish = defineAction<OfPool>('gke/finish-upgrade', (cloud, { pool: name }) => {
-  const pool = requirePool(cloud, name);
+function adoptTarget(cloud: Context, pool: StoredPool): void {
   const { version, config, networkConfig, rotation } = pool.upgrade!.target;
   if (pool.upgrade?.blueGreen) deleteGroups(cloud, pool, ({ green }) => !green);
   for (const group of pool.groups) delete group.green;
@@ -127,7 +130,12 @@ const finish = defineAction<OfPool>('gke/finish-upgrade', (cloud, { pool: name }
   showInPlaceChanges(cloud, pool);
   // An earlier attempt may have deleted a node and then failed to replace it.
   fillPool(cloud, pool, 'ready');
-  markRunning(cloud, pool);
+}
+
+const finish = defineAction<OfPool>('gke/finish-upgrade', (cloud, { pool: name }) => {
+  const pool = requirePool(cloud, name);
+  if (pool.upgrade) adoptTarget(cloud, pool);
+  return awaitRuntime(cloud, fleetKeyOf(parentName(name))) ?? markRunning(cloud, pool);
 });
 
 const restoreBlue = defineAction<OfPool>('gke/restore-blue', (cloud, { pool: name }) => {
@@ -137,9 +145,11 @@ const restoreBlue = defineAction<OfPool>('gke/restore-blue', (cloud, { pool: nam
   savePool(cloud, pool);
 });
 
-const deleteGreen = defineAction<OfPool>('gke/delete-green', (cloud, { pool }) =>
-  deleteGroups(cloud, requirePool(cloud, pool), ({ green }) => green),
-);
+const deleteGreen = defineAction<OfPool>('gke/delete-green', (cloud, { pool: name }, operation) => {
+  const pool = requirePool(cloud, name);
+  const leaving = pool.groups.flatMap((group) => (group.green ? nodesIn(cloud, pool, group) : []));
+  return awaitDrain(cloud, leaving, operation) ?? deleteGroups(cloud, pool, ({ green }) => green);
+});
 
 function surgeSteps(pool: StoredPool, target: NodeTemplate, settings: NodePool_UpgradeSettings = {}): Step[] {
   const { maxUnavailable: wanted = 0, maxSurge: wantedSurge = wanted ? 0 : 1 } = settings;
