@@ -8,7 +8,7 @@ import { kubeClient } from '../../src/kube/kube-client.ts';
 import { type ProgramName, type Programs, requirePrograms } from '../../src/runtime/control-plane/find-programs.ts';
 import { freePorts } from '../../src/runtime/control-plane/free-ports.ts';
 import { EGRESS, EGRESS_FILE, nearestMinor, programFlags } from '../../src/runtime/control-plane/program-flags.ts';
-import { GO_SETTINGS, toArguments } from '../../src/runtime/control-plane/start-child.ts';
+import { toArguments } from '../../src/runtime/control-plane/start-child.ts';
 import { newIdentity, writeKeys, writeKubeconfig } from '../../src/runtime/control-plane/write-keys.ts';
 import { createRealCluster } from '../gke-cluster.ts';
 import { scratchFolder } from '../processes.ts';
@@ -29,21 +29,17 @@ async function startByHand(programs: Programs): Promise<number> {
   const layout = { minor: nearestMinor(programs, '1.99'), serviceRange: '10.96.0.0/20', ports: { api, etcd, peer } };
   const flags = programFlags(programs, layout);
   const tls = { ca: authority.certificate, cert: admin.certificate, key: admin.key };
-  let status = 0;
-  const client = kubeClient(fixedCredentials(server, tls), {
-    userAgent: 'bench',
-    onReply: (_, code) => (status = code),
-  });
+  const client = kubeClient(fixedCredentials(server, tls), { userAgent: 'bench' });
 
   const stops: (() => Promise<unknown>)[] = [];
   let hasEnded = false;
   function run(name: ProgramName): void {
-    const child = spawn(programs[name].path, toArguments(flags[name]), { cwd, env: GO_SETTINGS, stdio: 'ignore' });
+    const child = spawn(programs[name].path, toArguments(flags[name]), { cwd, env: {}, stdio: 'ignore' });
     const ended = once(child, 'exit').then(() => (hasEnded = true));
     stops.push(async () => child.kill('SIGKILL') && ended);
   }
-  async function waitFor(path: string): Promise<void> {
-    for (status = 0; status !== 200; await client.call('GET', path).catch(() => {})) {
+  async function waitFor(check: () => Promise<unknown>): Promise<void> {
+    while (!(await check())) {
       if (hasEnded) throw new Error('A program of the control plane ended');
       await sleep(POLL_MS);
     }
@@ -53,10 +49,10 @@ async function startByHand(programs: Programs): Promise<number> {
     const start = performance.now();
     run('etcd');
     run('kube-apiserver');
-    await waitFor('/readyz');
+    await waitFor(() => client.isReady());
     run('kube-controller-manager');
     run('kube-scheduler');
-    await waitFor('/api/v1/namespaces/default/serviceaccounts/default');
+    await waitFor(() => client.find('/api/v1/namespaces/default/serviceaccounts/default'));
     for (let at = 0; at < NODES; at++) {
       const body = { metadata: { name: `node-${at}` }, status: { conditions: [{ type: 'Ready', status: 'True' }] } };
       await client.call('POST', '/api/v1/nodes', { body });

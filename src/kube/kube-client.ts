@@ -22,6 +22,8 @@ export interface KubeClient {
   call<T>(method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE', path: string, options?: CallOptions): Promise<T>;
   /** A GET that gives undefined for 404. */
   find<T>(path: string, options?: CallOptions): Promise<T | undefined>;
+  /** Whether the server says that it is ready. It is not if it cannot be reached. */
+  isReady(signal?: AbortSignal): Promise<boolean>;
   /** A GET whose reply is one JSON value on each line, as a watch's is. */
   stream<T>(path: string, options: CallOptions): AsyncGenerator<T>;
 }
@@ -112,6 +114,13 @@ export function kubeClient(credentials: Credentials, client: ClientOptions): Kub
         if (hasStatus(error, 404)) return undefined;
         throw error;
       }),
+    isReady: (signal) =>
+      open('GET', '/readyz', { signal })
+        .then(text)
+        .then(
+          () => true,
+          () => false,
+        ),
     async *stream<T>(path: string, options: CallOptions) {
       let response: IncomingMessage | undefined;
       try {

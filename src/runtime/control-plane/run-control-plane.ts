@@ -81,13 +81,7 @@ export async function runControlPlane(
     start('etcd');
     await waitFor('etcd', () => isListening(etcd));
     start('kube-apiserver');
-    // Its answer is plain text, so only the status is read.
-    let status = 0;
-    const probe = kubeClient(fixedCredentials(server, tls), {
-      userAgent: 'slipway',
-      onReply: (_, code) => (status = code),
-    });
-    await waitFor('kube-apiserver', () => probe.call('GET', '/readyz', { signal }).catch(() => status === 200));
+    await waitFor('kube-apiserver', () => client.isReady(signal));
     start('kube-controller-manager');
     start('kube-scheduler');
     // No pod can be made until this exists.

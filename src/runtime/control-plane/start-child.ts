@@ -12,9 +12,6 @@ export type Flags = Record<string, string | number | boolean | undefined>;
 
 const LOG_LINES_SHOWN = 3;
 
-/** A little memory for a quicker start. */
-export const GO_SETTINGS = { GOGC: '200' };
-
 export const toArguments = (flags: Flags): string[] =>
   Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`));
 
@@ -31,7 +28,7 @@ export function startChild(path: string, flags: Flags, folder: string): Child {
   const log = openSync(logFile, 'w', 0o600);
   const child = spawn('/bin/sh', ['-c', TIED_TO_PARENT, 'sh', path, ...toArguments(flags)], {
     cwd: folder,
-    env: { PATH: process.env.PATH, ...GO_SETTINGS },
+    env: { PATH: process.env.PATH },
     detached: true,
     stdio: ['pipe', log, log],
   });
