@@ -132,6 +132,22 @@ test('a running instance takes new metadata, disks and addresses without stoppin
   ]);
 });
 
+test('an instance moves to another subnetwork, and changes how it is scheduled', async () => {
+  const { converge, get } = await manifestCli();
+  const beside = [network('net'), subnetwork('sub')];
+  await converge([...beside, instance('vm')]);
+  const moved = {
+    networkInterface: [{ subnetworkRef: { name: 'sub' }, networkIp: '10.2.0.9' }],
+    bootDisk: { autoDelete: false },
+    scheduling: { preemptible: true, automaticRestart: false, onHostMaintenance: 'TERMINATE' },
+  };
+  await converge([...beside, instance('vm', moved, mayStop)]);
+  expect((await get([...beside, instance('vm', moved)])).at(-1).status.observedState).toMatchObject({
+    status: 'RUNNING',
+    networkInterfaces: [{ networkIP: '10.2.0.9' }],
+  });
+});
+
 test('an image is found by its family, and another image is refused', async () => {
   const { converge, expectSettled, run } = await manifestCli();
   const from = (external) => [

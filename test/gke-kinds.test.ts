@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import type { CallRecord } from '../src/server/call-record.ts';
 import { manifestCli } from './support/manifest-cli.ts';
 import { manifestMaker } from './support/manifests.ts';
 
@@ -12,22 +14,23 @@ const pool = manifestMaker('container', 'ContainerNodePool', { location, cluster
 const withPool = (spec) => [cluster('main'), pool('work', spec)];
 
 test('pools wait their turn while the cluster is busy, and finish in one run', async () => {
-  const { cloud, converge, rest } = await manifestCli({ pace: 'manual' });
+  const refusals: string[] = [];
+  const onCall = ({ error }: CallRecord) => {
+    if (error?.code === 'FAILED_PRECONDITION') refusals.push(error.message);
+  };
+  const { cloud, converge, rest } = await manifestCli({ pace: 'manual', onCall });
   const created = await rest('POST', CLUSTER.replace(/\/main$/, ''), {
     cluster: { name: 'main', initialNodeCount: 1 },
   });
   expect(created.status).toBe(200);
   await cloud.advance(3600);
   await rest('PUT', CLUSTER, { update: { desiredVerticalPodAutoscaling: { enabled: true } } });
-  const refused = await rest('POST', `${CLUSTER}/nodePools`, { nodePool: { name: 'early' } });
-  expect(refused.body.error.message).toContain('incompatible operation');
 
   // The clock stands still until the command has met the busy cluster.
   const pools = ['one', 'two'].map((name) => pool(name, { clusterRef: { external: 'main' }, nodeCount: 1 }));
   const applying = converge(pools).then(() => true);
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  await pause(1500);
-  while (!(await Promise.race([applying, pause(50)]))) await cloud.advance(120);
+  while (!(await Promise.race([applying, sleep(50)]))) if (refusals.length) await cloud.advance(120);
+  expect(refusals[0]).toContain('incompatible operation');
   expect((await rest('GET', `${CLUSTER}/nodePools`)).body.nodePools).toHaveLength(3);
 });
 
@@ -213,6 +216,60 @@ test('many settings of a cluster change in one run, and back', async () => {
     }),
   ];
   for (const on of [false, true, false]) await converge(settings(on));
+});
+
+test('the rarer settings of a cluster and of a pool change in one run', async () => {
+  const { converge } = await manifestCli();
+  const base = {
+    datapathProvider: 'ADVANCED_DATAPATH',
+    workloadIdentityConfig: { workloadPool: 'demo-project.svc.id.goog' },
+  };
+  await converge([cluster('main', base), pool('work', { nodeCount: 1 })]);
+  await converge([
+    cluster('main', {
+      ...base,
+      authenticatorGroupsConfig: { securityGroup: 'gke-security-groups@example.com' },
+      controlPlaneEndpointsConfig: {
+        dnsEndpointConfig: { allowExternalTraffic: true },
+        ipEndpointsConfig: { enabled: false },
+      },
+      disableL4LbFirewallReconciliation: true,
+      dnsConfig: { clusterDns: 'CLOUD_DNS', clusterDnsScope: 'CLUSTER_SCOPE' },
+      enableCiliumClusterwideNetworkPolicy: true,
+      enableFqdnNetworkPolicy: true,
+      enableK8sBetaApis: { enabledApis: ['resource.k8s.io/v1beta1/deviceclasses'] },
+      enableL4IlbSubsetting: true,
+      enableMultiNetworking: true,
+      identityServiceConfig: { enabled: true },
+      loggingService: 'none',
+      meshCertificates: { enableCertificates: true },
+      monitoringConfig: { advancedDatapathObservabilityConfig: [{ enableMetrics: true }] },
+      nodePoolAutoConfig: { networkTags: { tags: ['auto'] } },
+      privateIpv6GoogleAccess: 'PRIVATE_IPV6_GOOGLE_ACCESS_TO_GOOGLE',
+      protectConfig: { workloadConfig: { auditMode: 'DISABLED' } },
+      resourceUsageExportConfig: { bigqueryDestination: { datasetId: 'usage' } },
+      securityPostureConfig: { vulnerabilityMode: 'VULNERABILITY_BASIC' },
+      serviceExternalIpsConfig: { enabled: true },
+    }),
+    pool('work', {
+      nodeLocations: ['us-central1-b', location],
+      networkConfig: { enablePrivateNodes: true },
+      nodeConfig: {
+        machineType: 'n1-standard-4',
+        diskSizeGb: 50,
+        diskType: 'pd-ssd',
+        fastSocket: { enabled: true },
+        gcfsConfig: { enabled: true },
+        guestAccelerator: [{ type: 'nvidia-tesla-t4', count: 1 }],
+        gvnic: { enabled: true },
+        labels: { tier: 'web' },
+        linuxNodeConfig: { sysctls: { 'net.core.somaxconn': '4096' } },
+        loggingVariant: 'MAX_THROUGHPUT',
+        tags: ['web'],
+        workloadMetadataConfig: { mode: 'GCE_METADATA' },
+      },
+    }),
+  ]);
 });
 
 test('specs with the live values merged in are valid, and pin nothing that GKE moves', async () => {
