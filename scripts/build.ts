@@ -1,3 +1,4 @@
+import { buildConsole } from './build-console.ts';
 import { bundle } from './bundle.ts';
 import { buildSchemas } from './schemas/build-schemas.ts';
 
@@ -6,3 +7,4 @@ buildSchemas();
 const { buildTypes } = await import('./library/build-types.ts');
 await buildTypes();
 await bundle();
+await buildConsole();

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs, from conda-forge and npm, the clients that `npm run test:clients` needs. Skips those that are already there.
+# Installs, from conda-forge, npm and apt, the clients that `npm run test:clients` needs. Skips those that are already there.
 set -euo pipefail
 tools=${SLIPWAY_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/slipway-tools}
 
@@ -22,5 +22,13 @@ fi
 # Google's Node libraries are too large to burden `npm ci` with.
 library() { [[ -d $tools/node/node_modules/$1 ]] || npm install --prefix "$tools/node" --ignore-scripts --save-exact --loglevel=error "$1@$2"; }
 library googleapis 178.0.0
+
+# The console's tests drive the system's Chromium.
+if ! command -v "${SLIPWAY_CHROMIUM:-chromium}" >/dev/null; then
+  command -v apt-get >/dev/null || { echo "Install Chromium, or set SLIPWAY_CHROMIUM to a browser like it" >&2; exit 1; }
+  as_root() { if ((EUID)); then sudo "$@"; else "$@"; fi; }
+  as_root apt-get update -qq
+  as_root apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+fi
 
 echo "The clients are in $tools/bin"

@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createFileRegistry } from '@bufbuild/protobuf';
 import type { ApiSource } from '../../schemas/api-source.ts';
 import { apis } from '../../schemas/apis.ts';
 import type { ApiInfo } from '../../src/api/schema.ts';
+import { hashFiles } from '../hash-files.ts';
 import { applyOverlay } from './apply-overlay.ts';
 import { compileProtos, pruneProtos } from './compile-protos.ts';
 import { describeApi } from './describe-api.ts';
@@ -23,16 +23,6 @@ const ERROR_DETAILS = [
   'QuotaFailure',
 ];
 
-function hashInputs(): string {
-  const hash = createHash('sha256').update(readFileSync('node_modules/google-proto-files/package.json'));
-  for (const folder of ['schemas', 'scripts/schemas']) {
-    for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' }).sort()) {
-      if (/\.(ts|proto)$/.test(file)) hash.update(readFileSync(join(folder, file)));
-    }
-  }
-  return hash.digest('hex');
-}
-
 const filesOf = ({ files, mixins = [], overlay }: ApiSource): string[] => [
   ...files,
   ...mixins.map(({ file }) => file),
@@ -50,7 +40,7 @@ function infoOf({ id, grpc = true, errors = 'status', unknownFields = 'refuse' }
 
 /** Compiles the protos into a table and types for each API, and one descriptor set for gRPC. */
 export function buildSchemas(): void {
-  const inputs = hashInputs();
+  const inputs = hashFiles(['node_modules/google-proto-files/package.json'], ['schemas', 'scripts/schemas']);
   if (existsSync(TABLES) && existsSync(STAMP) && readFileSync(STAMP, 'utf8') === inputs) return;
 
   const set = compileProtos([...apis.flatMap(filesOf), 'google/rpc/error_details.proto', 'google/rpc/status.proto']);

@@ -1,5 +1,6 @@
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
 import { type Server, type ServerOptions, startServer } from '../server/start-server.ts';
+import { formatManifests } from './format-manifests.ts';
 import { removeServerNote, writeServerNote } from './server-note.ts';
 import { type CloudSettings, startCloud } from './start-cloud.ts';
 
@@ -21,7 +22,11 @@ export async function serveCloud(settings: ServeSettings): Promise<ServedCloud> 
       ? await (await import('./open-runtime.ts')).openRuntime(settings, () => server.token)
       : undefined;
   const cloud = await startCloud(settings, runtime);
-  const server: Server = await startServer(cloud, settings).catch(async (error: unknown) => {
+  async function exportManifests(urls: string[]): Promise<string> {
+    const { exportResources } = await import('./export-resources.ts');
+    return formatManifests((await exportResources(urls, {}, cloud.unfaulted)).manifests, 'yaml');
+  }
+  const server: Server = await startServer(cloud, { ...settings, exportManifests }).catch(async (error: unknown) => {
     await cloud.close();
     throw error;
   });

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { ExportOptions } from '../app/export-resources.ts';
+import { formatManifests } from '../app/format-manifests.ts';
 import { addTargetOptions, withTarget } from './target-options.ts';
 
 const EXAMPLES = `
@@ -7,18 +8,6 @@ Examples:
   slipway export --target google --project shop-prod > estate.yaml
   slipway export projects/shop-prod/locations/us-central1/clusters/store
   slipway export --kind ContainerNodePool shop-prod/us-central1/main/web`;
-
-/** Text such as `${HOME?}` in a script would read as a placeholder, so its `$` is written as an escape. */
-async function formatManifests(manifests: object[], format: 'json' | 'yaml'): Promise<string> {
-  const json = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: manifests }, null, 2);
-  const escaping = (escape: string): string => json.replace(/\$(?=\{\w+\?\})/g, escape);
-  if (format === 'json') return `${escaping('\\u0024')}\n`;
-  // A control character in its place makes YAML quote the text, where escapes work.
-  const { items } = JSON.parse(escaping('\\u0001')) as { items: object[] };
-  const { dump } = await import('js-yaml');
-  const documents = items.map((item) => dump(item, { lineWidth: -1 }));
-  return documents.join('---\n').replace(/\\x01(?=\{\w+\?\})/g, '\\x24');
-}
 
 async function printExport(ids: string[], flags: ExportOptions & { output: 'json' | 'yaml' }): Promise<void> {
   const { exportResources } = await import('../app/export-resources.ts');

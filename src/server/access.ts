@@ -30,7 +30,7 @@ export function checkToken(authorization: string | undefined, token: string | un
 export function checkAccess(
   { host = '', origin, authorization }: IncomingHttpHeaders,
   token: string | undefined,
-  signingIn = false,
+  needsNoToken = false,
 ): ApiError | undefined {
   if (origin !== undefined && origin !== `http://${host}` && origin !== `https://${host}`) {
     return new ApiError('PERMISSION_DENIED', `Slipway does not serve pages from the origin ${origin}`);
@@ -38,7 +38,7 @@ export function checkAccess(
   if (token === undefined && !isLoopback(withoutPort(host)) && !serviceOfHost(host)) {
     return new ApiError('PERMISSION_DENIED', `Slipway does not serve the host ${host}`);
   }
-  if (signingIn) return undefined;
+  if (needsNoToken) return undefined;
   if ((readAccessToken(authorization)?.expiresAt ?? Infinity) < Date.now())
     return new ApiError('UNAUTHENTICATED', 'Request had invalid authentication credentials: the token has expired.');
   return checkToken(authorization, token);

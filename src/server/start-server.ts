@@ -1,8 +1,11 @@
+import type { IncomingMessage, RequestListener } from 'node:http';
 import type { AddressInfo, Socket } from 'node:net';
 import { randomToken } from '../cloud/kernel/ids.ts';
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
-import { isLoopback } from './access.ts';
+import { isLoopback, serviceOfHost } from './access.ts';
 import type { CallListener } from './call-record.ts';
+import type { ExportManifests } from './console/console-views.ts';
+import { requestLog } from './console/request-log.ts';
 import type { GrpcAdapter } from './grpc/grpc-adapter.ts';
 import { httpListener } from './http-listener.ts';
 import { serveTunnels } from './proxy/serve-tunnels.ts';
@@ -15,6 +18,7 @@ export interface ServerOptions {
   /** What every request must bear. Off loopback, one is made if none is given. */
   token?: string;
   onCall?: CallListener;
+  exportManifests?: ExportManifests;
 }
 
 export interface Server {
@@ -26,15 +30,32 @@ export interface Server {
 /** Longer than clients keep an idle connection, so that the server never closes one that a client is about to use. */
 const KEEP_ALIVE_MS = 120_000;
 
+const isForConsole = ({ method, url = '', headers }: IncomingMessage): boolean =>
+  /^\/($|\?|console\/)/.test(url) && (method === 'GET' || method === 'HEAD') && !serviceOfHost(headers.host);
+
 /** Serves a cloud on one port, over REST and gRPC, directly or as the proxy for Google's hosts. */
 export async function startServer(
   cloud: Cloud,
-  { port = 0, host = '127.0.0.1', onCall, ...options }: ServerOptions = {},
+  { port = 0, host = '127.0.0.1', ...options }: ServerOptions = {},
 ): Promise<Server> {
   const token = options.token ?? (isLoopback(host) ? undefined : randomToken());
+  const log = requestLog(token);
+  const onCall: CallListener = (call) => {
+    log.add(call);
+    options.onCall?.(call);
+  };
+  const serveApis = httpListener(cloud, token, onCall);
+  let serveConsole: Promise<RequestListener> | undefined;
   // An import would also evaluate the module's lazy getters, which load much that is never used.
   const http = process.getBuiltinModule('node:http');
-  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, httpListener(cloud, token, onCall));
+  const server = http.createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    if (!isForConsole(request)) return serveApis(request, response);
+    serveConsole ??= import('./console/console-listener.ts').then(({ consoleListener }) =>
+      consoleListener(cloud, token, log, options.exportManifests),
+    );
+    // A rebuild under a running server takes its chunks away.
+    serveConsole.then((serve) => serve(request, response)).catch(() => response.writeHead(500).end('Restart Slipway'));
+  });
 
   let grpc: Promise<GrpcAdapter> | undefined;
   sharePort(server, (socket) => {

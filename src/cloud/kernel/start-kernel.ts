@@ -37,6 +37,10 @@ export interface CloudOptions {
 export interface Cloud extends Transport, CloudAccess {
   /** A reply to a Get or a List holds for as long as this stays equal. It is NaN, equal to nothing, while writes await their commit or calls may meet an injected fault. */
   revision(): number;
+  /** Looks at the cloud, and answers once the writes that it saw are safe. */
+  read<T>(look: (cloud: Context) => T): Promise<T>;
+  /** For an onlooker, whose calls neither meet nor use up injected faults. */
+  unfaulted: Transport;
   close(): Promise<void>;
 }
 
@@ -200,6 +204,14 @@ export function startKernel(
   return {
     ...transport,
     ...access,
+    unfaulted: toTransport(call),
+    async read(look) {
+      try {
+        return access.run(look);
+      } finally {
+        await commits.committed();
+      }
+    },
     revision() {
       scheduler.catchUp();
       return commits.committed() || hasCallFaults ? Number.NaN : revision;

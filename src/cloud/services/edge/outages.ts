@@ -14,7 +14,7 @@ import { zonesIn } from './zones.ts';
 const SYNC_SECONDS = 300;
 const RECONNECTED = 'edge-zone-reconnected';
 
-const zoneName = (project: string, zone: string | undefined): string => `projects/${project}/zones/${zone}`;
+export const zoneName = (project: string, zone: string | undefined): string => `projects/${project}/zones/${zone}`;
 
 export const isZoneCutOff = (cloud: Context, clusterName: string, zone: string | undefined): boolean =>
   isDown(cloud, 'DISCONNECT', zoneName(projectOf(clusterName), zone));

@@ -1,0 +1,7 @@
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  base: '/console/',
+  // The content security policy allows no data: URLs.
+  build: { outDir: '../dist/console', emptyOutDir: true, assetsInlineLimit: 0, reportCompressedSize: false },
+});

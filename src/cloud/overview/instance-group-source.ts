@@ -1,0 +1,45 @@
+import { idIn, projectOf, shortName } from '../../api/resource-name.ts';
+import { groups, instances, managers } from '../services/compute/conventions/kinds.ts';
+import { pathOf, placeOf } from '../services/compute/conventions/links.ts';
+import { managerOf, membersOf } from '../services/compute/groups/members.ts';
+import type { FleetSource } from './fleet-source.ts';
+
+/** A managed group's template stands for its version. */
+export const instanceGroupSource: FleetSource = {
+  service: 'compute',
+  plural: 'instanceGroups',
+  collection: groups,
+  summarize(cloud, name) {
+    const group = cloud.store.get(groups, name);
+    const manager = cloud.store.get(managers, managerOf(name));
+    if (!group || manager?.owner) return undefined;
+    const nodeCount = group.size ?? 0;
+    if (!manager) return { status: 'UNMANAGED', nodeCount };
+    const unstable = manager.lastError ? 'ERROR' : 'RESIZING';
+    return {
+      status: nodeCount === (manager.targetSize ?? 0) ? 'STABLE' : unstable,
+      version: shortName(manager.instanceTemplate ?? ''),
+      nodeCount,
+    };
+  },
+  detail(cloud, name) {
+    const nodes = membersOf(cloud, name).map(({ instance, template }) => {
+      const { status = 'RUNNING', networkInterfaces } = cloud.store.get(instances, pathOf(instance)) ?? {};
+      return {
+        id: shortName(instance),
+        state: status === 'RUNNING' ? 'ready' : status.toLowerCase(),
+        version: template && shortName(template),
+        zone: placeOf(instance),
+        address: networkInterfaces?.[0]?.networkIP,
+      };
+    });
+    return { description: cloud.store.require(groups, name).description, pools: [{ title: 'Instances', nodes }] };
+  },
+  read(transport, name) {
+    const group = { project: projectOf(name), instanceGroup: shortName(name) };
+    const zone = idIn(name, 'zones');
+    return zone
+      ? transport.call('compute.v1/InstanceGroups.Get', { ...group, zone })
+      : transport.call('compute.v1/RegionInstanceGroups.Get', { ...group, region: idIn(name, 'regions') });
+  },
+};
