@@ -23,7 +23,8 @@ export function toSearch(query: Query): string {
 
 export const linkTo = (path: string, query: Query = {}): string => `#/${path}${toSearch(query)}`;
 
-export const linkToResource = (kind: FleetKind, name: string, query?: Query): string => linkTo(`${kind}/${name}`, query);
+export const linkToResource = (kind: FleetKind, name: string, query?: Query): string =>
+  linkTo(`${kind}/${name}`, query);
 
 /** Changes the page's own settings, with no new entry in the history. */
 export function setQuery(changes: Query): void {

@@ -49,7 +49,8 @@ export function RequestsPage(): ReactNode {
   if (!data) return <Pending error={error} />;
   const calls = data.calls.filter(
     ({ request, error }) =>
-      (error || !failed) && [request, error?.code, error?.message].join(' ').toLowerCase().includes(search.toLowerCase()),
+      (error || !failed) &&
+      [request, error?.code, error?.message].join(' ').toLowerCase().includes(search.toLowerCase()),
   );
   return (
     <>

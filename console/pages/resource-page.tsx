@@ -20,7 +20,10 @@ function Source({ view, kind, name }: Named & { view: 'json' | 'manifest' }): Re
   const [copied, setCopied] = useState<string>();
   // Browsers offer the clipboard only on loopback and over HTTPS.
   const copy = data && isSecureContext && (
-    <button type="button" onClick={() => void navigator.clipboard.writeText(data.text).then(() => setCopied(data.text))}>
+    <button
+      type="button"
+      onClick={() => void navigator.clipboard.writeText(data.text).then(() => setCopied(data.text))}
+    >
       {copied === data.text ? 'Copied' : 'Copy'}
     </button>
   );

@@ -50,7 +50,11 @@ export function ZonePage({ project, name }: { project: string; name: string }): 
         {zone.used} of {count(zone.machines, 'machine')} in use
       </PageHead>
       <div className="row">
-        <SearchBox name="filter" label="machineFilter" hint={`Try a machineFilter, such as name:${zone.shown[0]?.id ?? 'rack-1'}`} />
+        <SearchBox
+          name="filter"
+          label="machineFilter"
+          hint={`Try a machineFilter, such as name:${zone.shown[0]?.id ?? 'rack-1'}`}
+        />
         <span role="status">{filtering && `${zone.matching} of ${zone.machines} match`}</span>
       </div>
       <Problem>{zone.filterError}</Problem>

@@ -20,7 +20,12 @@ export const FAULT_KINDS: Record<string, FaultKind> = {
   ERROR: { label: 'Calls fail', target: 'Method', example: 'CreateCluster', fields: ['code', 'count'] },
   DELAY: { label: 'Calls are slow', target: 'Method', example: 'GetCluster', fields: ['delay', 'count'] },
   OPERATION: { label: 'Operations fail', target: 'Method', example: 'UpdateNodePool', fields: ['code', 'count'] },
-  MACHINE: { label: 'A machine dies', target: 'Machine, node or address', example: 'customer-a-01', fields: ['project'] },
+  MACHINE: {
+    label: 'A machine dies',
+    target: 'Machine, node or address',
+    example: 'customer-a-01',
+    fields: ['project'],
+  },
   STOCKOUT: { label: 'A zone runs out', target: 'Compute zone', example: 'us-central1-a', fields: ['project'] },
   DISCONNECT: {
     label: 'An edge zone disconnects',

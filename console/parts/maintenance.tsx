@@ -54,7 +54,8 @@ export function Maintenance({ timeline, now }: { timeline: Timeline; now: number
       <ul className="stretches">
         {listed.map((stretch, at) => (
           <li key={at}>
-            <span className={`stretch ${stretch.lane}`} /> {stretch.label} <span className="muted">{when(stretch)}</span>
+            <span className={`stretch ${stretch.lane}`} /> {stretch.label}{' '}
+            <span className="muted">{when(stretch)}</span>
           </li>
         ))}
       </ul>

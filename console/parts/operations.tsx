@@ -6,7 +6,8 @@ import { Badge, Card } from './page.tsx';
 
 function Operation({ operation }: { operation: OperationView }): ReactNode {
   const { name, verb, target, start, end, error, note, progress } = operation;
-  const [tone, word] = end === undefined ? ['changing', 'Running'] : error ? ['unhealthy', 'Failed'] : ['plain', 'Done'];
+  const [tone, word] =
+    end === undefined ? ['changing', 'Running'] : error ? ['unhealthy', 'Failed'] : ['plain', 'Done'];
   return (
     <li title={partsOf(name).id}>
       <div className="row spread">

@@ -5,7 +5,12 @@ interface Titled {
   children?: ReactNode;
 }
 
-export function PageHead({ title, above, badge, children }: Titled & { above?: ReactNode; badge?: ReactNode }): ReactNode {
+export function PageHead({
+  title,
+  above,
+  badge,
+  children,
+}: Titled & { above?: ReactNode; badge?: ReactNode }): ReactNode {
   return (
     <header className="page-head">
       <title>{`${title} · Slipway`}</title>

@@ -71,7 +71,11 @@ function Phases({ phase }: { phase: string }): ReactNode {
   return (
     <ol className="phases" aria-label="Blue-green phases">
       {Object.keys(PHASES).map((label, at) => (
-        <li key={label} className={at < current ? 'past' : undefined} aria-current={at === current ? 'step' : undefined}>
+        <li
+          key={label}
+          className={at < current ? 'past' : undefined}
+          aria-current={at === current ? 'step' : undefined}
+        >
           {label}
         </li>
       ))}

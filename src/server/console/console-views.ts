@@ -53,7 +53,10 @@ export function consoleViews(
     ['json', json],
     ['manifest', manifest],
     ['zones', ({ project }) => cloud.read((context) => viewZones(context, project))],
-    ['zone', ({ project = '', name = '', filter }) => cloud.read((context) => viewZone(context, project, name, filter))],
+    [
+      'zone',
+      ({ project = '', name = '', filter }) => cloud.read((context) => viewZone(context, project, name, filter)),
+    ],
     ['requests', async () => ({ calls: log.calls(), limit: LOG_LIMIT })],
   ]);
 }

@@ -5,7 +5,7 @@ export const LOG_LIMIT = 1000;
 const MAX_TEXT = 1000;
 
 /** A refusal can quote what it was sent. */
-const MAY_QUOTE_SECRET = /password|secret|token|credential|(private|raw|encrypted|client)_?key|not valid JSON/i;
+const MAY_QUOTE_SECRET = /password|secret|token|credential|auth|(private|raw|encrypted|client)_?key|not valid JSON/i;
 
 export interface RequestLog {
   add: CallListener;
