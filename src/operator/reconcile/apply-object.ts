@@ -48,6 +48,7 @@ async function settle(job: Job, desired: Desired, { live, plan }: Turn): Promise
 
   const { changed } = job.effort;
   if (await setReady(job, 'UpToDate', 'The resource is up to date', liveStatus(desired, live!))) {
-    for (const note of plan?.notes ?? []) job.events.announce(job.object, 'NotApplied', note);
+    // A plan that had anything to do, such as a follow-up, is out of date by now.
+    for (const note of plan?.action === 'none' ? plan.notes : []) job.events.announce(job.object, 'NotApplied', note);
   } else if (changed?.length) job.events.announce(job.object, 'Corrected', `Brought in line: ${changed.join(', ')}`);
 }
