@@ -44,6 +44,8 @@ async function operate(
 ): Promise<void> {
   if (!(flags.target ?? process.env.SLIPWAY_URL))
     throw new Error('The operator has no default target: give --target local, google or a URL');
+  // By default V8 lets garbage grow to several times the objects that are held.
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
   const stopping = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.once(signal, () => {
