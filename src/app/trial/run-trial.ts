@@ -21,6 +21,8 @@ export async function runTrial(
 ): Promise<RunResult> {
   const unserved = new Map<string, number>();
   function onCall({ request, error }: CallRecord): void {
+    // A client looking for the metadata server is sent here so that it finds none.
+    if (request.includes(' /computeMetadata/')) return;
     const forOtherHost = error?.code === 'PERMISSION_DENIED' && request.includes(' http://');
     if (error?.code === 'UNIMPLEMENTED' || forOtherHost) unserved.set(request, (unserved.get(request) ?? 0) + 1);
   }

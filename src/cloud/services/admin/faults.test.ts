@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { CLUSTER, metalCloud, POOL } from '../../../../test/support/bare-metal-fixtures.ts';
 import { edgeCloud, PARENT, ZONE } from '../../../../test/support/edge-fixtures.ts';
 import { expectRefusal, testServer } from '../../../../test/support/test-cloud.ts';
 import { controlsOf } from '../../../app/controls.ts';
@@ -85,6 +86,18 @@ test('a dead edge machine is disabled, takes no node, and stops an upgrade until
   expect(await disabled()).toBe(2);
   await edge.clearFaults(['1']);
   expect(await disabled()).toBe(1);
+});
+
+test('a dead bare-metal machine degrades its pool and its cluster until it is back', async () => {
+  const metal = metalCloud();
+  const { addFault, clearFaults } = controlsOf(metal);
+  await metal.cluster();
+  await metal.pool();
+  const states = async () => [(await metal.get(CLUSTER)).state, (await metal.get(POOL)).state];
+  await addFault({ kind: 'machine', target: '10.200.2.10' });
+  expect(await states()).toEqual(['DEGRADED', 'DEGRADED']);
+  await clearFaults();
+  expect(await states()).toEqual(['RUNNING', 'RUNNING']);
 });
 
 test('work on a cluster waits while its zone is cut off, and the cluster then syncs', async () => {
