@@ -123,7 +123,7 @@ function validRequest(schema, method, id) {
   for (const { name, of } of fieldsOf(schema, method.request)) {
     const body = VALID[service]?.[of];
     if (body) request[name] = { ...structuredClone(body), ...(body.name && { name: id }) };
-    else if (/Id$/.test(name) && !/^(project|request)/.test(name) && service !== 'container')
+    else if (name.endsWith('Id') && !/^(project|request)/.test(name) && service !== 'container')
       request[name] = service === 'iam' ? `${id}-robot` : id;
   }
   const [{ segments = [], variables = [] } = {}] = method.routes;
