@@ -2,10 +2,10 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { ApiError } from '../api/api-error.ts';
 import { allClusters, clusterWithKey, controlPlanes, parkedControlPlanes } from '../cloud/fleet/control-planes.ts';
-import type { ClusterRuntime } from '../cloud/kernel/cluster-runtime.ts';
+import { type ClusterRuntime, RUNTIME_CHANGED } from '../cloud/kernel/cluster-runtime.ts';
 import type { Context } from '../cloud/kernel/context.ts';
 import { digest, uuid } from '../cloud/kernel/ids.ts';
-import { operations } from '../cloud/kernel/operations/operation.ts';
+import { operations, signal } from '../cloud/kernel/operations/operation.ts';
 import type { CloudAccess, Service } from '../cloud/kernel/service.ts';
 import { clockMarks } from '../cloud/kernel/start-kernel.ts';
 import { requirePrograms } from './control-plane/find-programs.ts';
@@ -35,24 +35,19 @@ export async function kubernetesRuntime({ data, maxClusters, ...rest }: RuntimeO
   const hasRoom = (cloud: Context): boolean => cloud.store.count(controlPlanes, '') < maxClusters;
   const enter = (cloud: Context, key: string): void => cloud.store.put(controlPlanes, key, { id: uuid() });
 
-  /** A cluster with no row is beyond the limit, and stays modelled. */
-  function ask<T>(
-    cloud: Context,
-    key: string,
-    answers: { modelled: T; unstarted: T },
-    question: (one: Supervised) => T,
-  ): T {
-    const row = cloud.store.get(controlPlanes, key);
-    if (!row) return answers.modelled;
-    const one = supervised.get(row.id);
-    return one?.key === key ? question(one) : answers.unstarted;
+  /** A cluster with no row has gone, or is beyond the limit and stays modelled. */
+  const isReal = (cloud: Context, key: string): boolean => cloud.store.get(controlPlanes, key) !== undefined;
+
+  function supervisorOf(cloud: Context, key: string): Supervised | undefined {
+    const one = supervised.get(cloud.store.require(controlPlanes, key).id);
+    return one?.key === key ? one : undefined;
   }
 
   /** Takes on the clusters that were made while nothing ran behind them, and gives the keys of all that should run by id. */
   function survey(cloud: Context, services: Service[]): { wanted: Map<string, string>; kept: Set<string> } {
     for (const { key } of allClusters(cloud, services)) {
       if (!hasRoom(cloud)) break;
-      if (!cloud.store.get(controlPlanes, key)) enter(cloud, key);
+      if (!isReal(cloud, key)) enter(cloud, key);
     }
     const wanted = new Map(Array.from(cloud.store.scan(controlPlanes, ''), ([key, { id }]) => [id, key]));
     const parked = cloud.store.list(parkedControlPlanes, '').map(({ id }) => id);
@@ -66,11 +61,10 @@ export async function kubernetesRuntime({ data, maxClusters, ...rest }: RuntimeO
 
     async function reconcile(): Promise<void> {
       const { wanted, kept } = cloud.run((context) => survey(context, services));
-      for (const [id, one] of supervised) {
-        if (wanted.get(id) === one.key) continue;
-        supervised.delete(id);
-        await one.stop();
-      }
+      const unwanted = [...supervised].filter(([id, one]) => wanted.get(id) !== one.key);
+      await Promise.all(unwanted.map(([, one]) => one.stop()));
+      for (const [id] of unwanted) supervised.delete(id);
+      if (unwanted.length) cloud.run((context) => signal(context, RUNTIME_CHANGED));
       for (const name of existsSync(root) ? readdirSync(root) : [])
         if (/^[0-9a-f]{16}$/.test(name) && !kept.has(name)) rmSync(join(root, name), { recursive: true, force: true });
       for (const [id, key] of wanted) {
@@ -109,8 +103,14 @@ export async function kubernetesRuntime({ data, maxClusters, ...rest }: RuntimeO
       const limit = `This server runs at most ${maxClusters} Kubernetes cluster${maxClusters === 1 ? '' : 's'}`;
       throw new ApiError('RESOURCE_EXHAUSTED', `${limit}: delete one, or raise --max-clusters`);
     },
-    isSettled: (cloud, key) => ask(cloud, key, { modelled: true, unstarted: false }, (one) => one.isSettled(cloud)),
-    drain: (cloud, key, nodeIds, force) =>
-      ask(cloud, key, { modelled: undefined, unstarted: {} }, (one) => one.drain(nodeIds, force)),
+    isSettled: (cloud, key) =>
+      isReal(cloud, key)
+        ? (supervisorOf(cloud, key)?.isSettled(cloud) ?? false)
+        : ![...supervised.values()].some((one) => one.key === key),
+    drain(cloud, key, nodeIds, force) {
+      if (!isReal(cloud, key)) return undefined;
+      const one = supervisorOf(cloud, key);
+      return one ? one.drain(nodeIds, force) : {};
+    },
   };
 }

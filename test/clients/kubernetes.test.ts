@@ -12,8 +12,10 @@ type Rig = Awaited<ReturnType<typeof kubernetesRig>>;
 const NODE_NAMES = ['get', 'nodes', '-o', 'jsonpath={.items[*].metadata.name}'];
 const GKE = '/container/v1/projects/demo-project/locations/us-central1-a';
 
+/** The shell that watches over each program is no child of Slipway's, and may take a moment longer to go. */
 async function expectNothingLeft({ folder, folders }: Rig) {
-  await eventually(() => expect([...processesIn(folder), ...folders()]).toEqual([]));
+  expect(folders()).toEqual([]);
+  await eventually(() => expect(processesIn(folder)).toEqual([]));
 }
 
 test('a GKE cluster runs workloads, upgrades within a disruption budget, and autoscales', async () => {
@@ -253,6 +255,7 @@ test("an edge cluster's offline credential works, for a week", async () => {
   expect(await rig.trial('kubectl', 'get', 'nodes')).toMatch(/customer-a-01 +Ready +control-plane/);
 
   await rig.rest('POST', '/slipway/v1/cloud:reset', {});
+  await eventually(() => expect(rig.folders()).toEqual([]));
   await expectNothingLeft(rig);
 });
 

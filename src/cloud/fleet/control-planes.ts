@@ -1,7 +1,8 @@
 import type { ClusterSource } from '../kernel/cluster-source.ts';
 import { RUNTIME_CHANGED } from '../kernel/cluster-runtime.ts';
 import type { Context } from '../kernel/context.ts';
-import type { Wait } from '../kernel/operations/step.ts';
+import type { Operation } from '../kernel/operations/operation.ts';
+import { defineAction, type Wait } from '../kernel/operations/step.ts';
 import type { Service } from '../kernel/service.ts';
 import { defineCollection, keyOf } from '../kernel/store/collection.ts';
 import { clusterAuthority } from './authority.ts';
@@ -54,6 +55,15 @@ export function unparkControlPlane(cloud: Context, place: string, cluster: strin
 /** Holds a step until what runs behind a cluster has caught up with it. The step runs again from its start. */
 export function awaitRuntime(cloud: Context, cluster: string): Wait | undefined {
   return cloud.runtime.isSettled(cloud, cluster) ? undefined : { waitFor: RUNTIME_CHANGED };
+}
+
+const awaitGone = defineAction<string>('fleet/await-gone', awaitRuntime);
+
+/** For the step that has removed a cluster. Its operation lasts until nothing of it is left, and can no longer be undone. */
+export function endWhenGone(cloud: Context, cluster: string, operation: Operation): void {
+  if (cloud.runtime.isSettled(cloud, cluster)) return;
+  operation.steps.push(awaitGone(0, cluster));
+  operation.abort = undefined;
 }
 
 export interface FoundCluster {

@@ -13,7 +13,7 @@ export interface Undrained {
 export interface ClusterRuntime {
   /** Takes on a new cluster, or refuses it. */
   admit(cloud: Context, cluster: string): void;
-  /** Whether the control plane and the nodes are as the cloud now describes them. */
+  /** Whether the control plane and the nodes are as the cloud now describes them, or gone if the cluster is. */
   isSettled(cloud: Context, cluster: string): boolean;
   /** Undefined once these nodes are empty and take no more work. With `force`, no obstacle is respected. */
   drain(cloud: Context, cluster: string, nodeIds: string[], force: boolean): Undrained | undefined;

@@ -1,6 +1,6 @@
 import { ApiError } from '../../../api/api-error.ts';
 import { shortName } from '../../../api/resource-name.ts';
-import { parkControlPlane, removeControlPlane } from '../../fleet/control-planes.ts';
+import { endWhenGone, parkControlPlane, removeControlPlane } from '../../fleet/control-planes.ts';
 import { awaitDrain } from '../../fleet/drain.ts';
 import { removeNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
@@ -94,9 +94,13 @@ const remove = defineAction<{ verb: Verb; ignoreErrors: boolean }>(
     const resource = requireResource(cloud, target);
     const error = contactError(cloud, resource, verb);
     if (error && !ignoreErrors) throw error;
-    if (isInstalled(resource) && (error || verb === 'unenroll')) return forgetResource(cloud, resource);
-    const leaving = typeOf(target) === NODE_POOL ? allNodes(cloud, target) : [];
-    return awaitDrain(cloud, leaving, operation) ?? eraseResource(cloud, resource);
+    const stays = isInstalled(resource) && (error || verb === 'unenroll');
+    const leaving = !stays && typeOf(target) === NODE_POOL ? allNodes(cloud, target) : [];
+    const draining = awaitDrain(cloud, leaving, operation);
+    if (draining) return draining;
+    if (stays) forgetResource(cloud, resource);
+    else eraseResource(cloud, resource);
+    return endWhenGone(cloud, fleetKey(target), operation);
   },
 );
 

@@ -8,7 +8,7 @@ import { sameJson } from '../../../api/json.ts';
 import { projectOf, shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import { clusterAuthority } from '../../fleet/authority.ts';
-import { awaitRuntime, removeControlPlane } from '../../fleet/control-planes.ts';
+import { awaitRuntime, endWhenGone, removeControlPlane } from '../../fleet/control-planes.ts';
 import { moveNodes, nodesOf, removeNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { digest } from '../../kernel/ids.ts';
@@ -167,7 +167,10 @@ export function updateCluster(cloud: Context, { cluster: patch, updateMask }: Up
   return edgeOperations.start(cloud, { ...plan, steps });
 }
 
-const removeCluster = defineAction('edge/remove-cluster', (cloud, _, { target }) => remove(cloud, target));
+const removeCluster = defineAction('edge/remove-cluster', (cloud, _, operation) => {
+  remove(cloud, operation.target);
+  endWhenGone(cloud, clusterKey(operation.target), operation);
+});
 
 export function deleteCluster(cloud: Context, { name = '' }: DeleteClusterRequest): object {
   const cluster = cloud.store.require(clusters, name);

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../../../api/generated/container.v1beta1.ts';
 import { sameJson } from '../../../../api/json.ts';
 import { locationOf, shortName } from '../../../../api/resource-name.ts';
-import { awaitRuntime, removeControlPlane } from '../../../fleet/control-planes.ts';
+import { awaitRuntime, endWhenGone, removeControlPlane } from '../../../fleet/control-planes.ts';
 import { moveNodes } from '../../../fleet/nodes.ts';
 import type { Context } from '../../../kernel/context.ts';
 import { defineAction } from '../../../kernel/operations/step.ts';
@@ -70,13 +70,15 @@ export const startCluster = defineAction('gke/start-cluster', (cloud, _none, { t
   return saveCluster(cloud, stored);
 });
 
-export const removeCluster = defineAction('gke/remove-cluster', (cloud, _none, { target }) => {
+export const removeCluster = defineAction('gke/remove-cluster', (cloud, _none, operation) => {
+  const { target } = operation;
   const stored = requireCluster(cloud, target);
   for (const pool of poolsOf(cloud, target)) removePool(cloud, pool);
   followFleet(cloud, { ...stored, settings: {} }, stored.settings.fleet);
   cloud.store.delete(clusters, target);
   removeControlPlane(cloud, fleetKeyOf(target));
   tearDownClusterNetwork(cloud, stored);
+  endWhenGone(cloud, fleetKeyOf(target), operation);
 });
 
 /** A failure shows on the pools that it left unfinished, and on a cluster that was being made or deleted. */
