@@ -20,6 +20,7 @@ import {
   keyRing,
   LOCATION,
   manifestMaker,
+  project,
   serviceAccount,
   testConnector,
 } from '../../test/support/manifests.ts';
@@ -146,6 +147,13 @@ test('one resource is found by its name, its URLs, and each form of import id', 
   await expect(exported(cloud, ['store'], { kind: 'EdgeContainerCluster' })).rejects.toThrow('{location}/{name}');
   await expect(exported(cloud, [`${LOCATION}/clusters/none`])).rejects.toThrow('does not exist');
   await expect(exported(cloud, [`${LOCATION}/clusters/auto/nodePools/default-pool`])).rejects.toThrow('belongs to GKE');
+});
+
+test('a project without a default network is made again without one', async () => {
+  const annotations = { 'cnrm.cloud.google.com/auto-create-network': 'false' };
+  const exportOf = async (objects: object[]) => exported(await applied(objects), [], { project: 'bare-project' });
+  const manifests = await exportOf([project('bare-project', {}, { annotations })]);
+  expect(keysOf(await exportOf(manifests))).toEqual(['Project/bare-project']);
 });
 
 test('an API that is off is noted, and one that refuses makes the export incomplete', async () => {

@@ -17,9 +17,9 @@ export interface Export {
 const isDisabled = ({ reason, details }: ApiError): boolean =>
   reason === 'accessNotConfigured' || details.some((detail) => detail.reason === 'SERVICE_DISABLED');
 
-export function neighboursAmong(found: Found[]): Neighbours {
+export function neighboursAmong(found: Found[], listed = new Set<string>()): Neighbours {
   const byName = new Map(found.map(({ kind, name, live }) => [`${kind.kind} ${name}`, live]));
-  return (kind, name) => byName.get(`${kind} ${name}`);
+  return (kind, name) => byName.get(`${kind} ${name}`) ?? (listed.has(kind) ? null : undefined);
 }
 
 /** Every resource in a project, or those of one kind, that nothing else makes and manages. */
@@ -28,12 +28,15 @@ export async function exportProject(project: string, only: Kind | undefined, tra
   const all = await loadKinds(kindNames());
   const kinds = [...all.values()].filter(({ apiVersion }) => apiVersion === (only?.apiVersion ?? apiVersion));
   const [notes, errors]: [string[], string[]] = [[], []];
+  const listed = new Set<string>();
   const listings = new Map<Kind, Promise<Found[]>>();
 
   async function list(kind: Kind): Promise<Found[]> {
     const parent = all.get(parentKindOf(kind) ?? '');
     try {
-      return await listResources(kind, project, parent && (await listOnce(parent)), transport);
+      const resources = await listResources(kind, project, parent && (await listOnce(parent)), transport);
+      listed.add(kind.kind);
+      return resources;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       if (isDisabled(error)) notes.push(`No ${kind.kind} was listed, as its API is not enabled`);
@@ -44,7 +47,7 @@ export async function exportProject(project: string, only: Kind | undefined, tra
   const listOnce = (kind: Kind): Promise<Found[]> => listings.get(kind) ?? listings.set(kind, list(kind)).get(kind)!;
 
   const found = (await Promise.all(kinds.map(listOnce))).flat();
-  const neighbours = neighboursAmong(found);
+  const neighbours = neighboursAmong(found, listed);
   const leftOut = new Map<string, number>();
   const kept = found.filter((resource) => {
     if (only && resource.kind !== only) return false;

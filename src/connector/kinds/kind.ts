@@ -72,8 +72,8 @@ export interface Found<Live = JsonObject> extends Omit<Subject, 'annotations'> {
   live: Live;
 }
 
-/** Looks among the other resources that were read with it. */
-export type Neighbours = (kind: string, name: string) => JsonObject | undefined;
+/** Looks among the other resources that were read with it. Null if all of that kind were, and it is not among them. */
+export type Neighbours = (kind: string, name: string) => JsonObject | null | undefined;
 
 /** Where `export` needs more than the rest of a kind's description. */
 export interface Exporting<Live> {

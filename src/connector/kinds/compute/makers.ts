@@ -19,8 +19,8 @@ export function makerOfMachine({
 
 export function makerOfDisk({ labels, users = [], selfLink }: Disk, neighbours: Neighbours): string | undefined {
   if (hasGkeLabel(labels)) return 'GKE';
-  const user: Instance | undefined = neighbours('ComputeInstance', relativeName(users[0] ?? ''));
-  const goesWithUser = user?.disks?.some(({ source, autoDelete }) => source === selfLink && autoDelete);
+  const user: Instance = neighbours('ComputeInstance', relativeName(users[0] ?? '')) ?? {};
+  const goesWithUser = user.disks?.some(({ source, autoDelete }) => source === selfLink && autoDelete);
   return goesWithUser ? makerOfMachine(user) : undefined;
 }
 

@@ -42,8 +42,8 @@ export const clusterExporting: Exporting<Cluster & JsonObject> = {
 export const poolExporting: Exporting<CountedPool & JsonObject> = {
   reads: { nodeCount: 0 },
   madeBy({ name, live, neighbours }) {
-    const cluster: Cluster | undefined = neighbours('ContainerCluster', parentName(name));
-    return cluster?.autopilot?.enabled || live.autoscaling?.autoprovisioned ? 'GKE' : undefined;
+    const cluster: Cluster = neighbours('ContainerCluster', parentName(name)) ?? {};
+    return cluster.autopilot?.enabled || live.autoscaling?.autoprovisioned ? 'GKE' : undefined;
   },
   adjust({ name, spec, live, neighbours }) {
     const { ipAllocationPolicy: policy, networkConfig }: Cluster =

@@ -98,7 +98,11 @@ export const project = defineKind({
   isDeleted: ({ state }) => state !== 'ACTIVE',
   exporting: {
     reads: { billingAccountRef: '' },
-    // Deleting what was exported must not take everything else in the project with it.
-    adjust: ({ annotations }) => void (annotations['cnrm.cloud.google.com/deletion-policy'] = 'abandon'),
+    adjust({ name, live, annotations, neighbours }) {
+      // Deleting what was exported must not take everything else in the project with it.
+      annotations['cnrm.cloud.google.com/deletion-policy'] = 'abandon';
+      if (live.createTime && neighbours('ComputeNetwork', `${name}/global/networks/default`) === null)
+        annotations[AUTO_CREATE_NETWORK] = 'false';
+    },
   },
 });
