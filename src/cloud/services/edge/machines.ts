@@ -14,7 +14,7 @@ import { regionOf, zonesIn } from './zones.ts';
 export type ZoneMachine = Machine & { name: string };
 
 /** gcloud shows these two. */
-const HARDWARE = { '/cpu': '64', '/ram_mb': '262144' };
+const HARDWARE = { '/cpu': '32', '/ram_mb': '131072' };
 
 /** A zone's machines as the world has them, before any hosts a node. */
 export function machinesIn(project: string, zone: EdgeZone): ZoneMachine[] {

@@ -69,7 +69,7 @@ test('a machine names the node that it hosts', async () => {
     zone: ZONE,
     disabled: true,
     version: '1.12.0',
-    labels: { '/cpu': '64', '/ram_mb': '262144' },
+    labels: { '/cpu': '32', '/ram_mb': '131072' },
   });
   await expectRefusal(get('den-09'), 'NOT_FOUND');
 });
