@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
 import { watchObjects } from '../../src/kube/watch-objects.ts';
-import { adminBody, clusterBody as metalBody, machines } from '../support/bare-metal-fixtures.ts';
+import { adminBody, clusterBody as metalBody, machines, MEMBERSHIP, V36 } from '../support/bare-metal-fixtures.ts';
 import { clusterBody as edgeBody, PARENT, ZONE } from '../support/edge-fixtures.ts';
 import { eventually, isServing, kubernetesRig, processesIn, programOf, statusFor } from '../support/kubernetes-rig.ts';
 
@@ -234,9 +234,11 @@ test('an edge cluster takes its own tokens, shows outages, and survives its proc
 
 test("an edge cluster's offline credential works, for a week", async () => {
   const rig = await kubernetesRig();
-  const controlPlane = { local: { nodeLocation: ZONE, nodeCount: 1 } };
+  const controlPlane = { local: { nodeLocation: ZONE, nodeCount: 1, sharedDeploymentPolicy: 'ALLOWED' } };
   const body = edgeBody({ controlPlane, externalLoadBalancerIpv4AddressPools: ['10.200.0.0/28'] });
   await rig.perform('POST', `/edgecontainer/v1/${PARENT}/clusters?clusterId=shop`, body);
+  const tills = { nodeLocation: ZONE, nodeCount: 1, machineFilter: 'name:customer-a-01' };
+  await rig.perform('POST', `/edgecontainer/v1/${PARENT}/clusters/shop/nodePools?nodePoolId=tills`, tills);
   const getCredentials = [
     'edge-cloud',
     'container',
@@ -254,6 +256,11 @@ test("an edge cluster's offline credential works, for a week", async () => {
   expect((Date.parse(validTo) - Date.now()) / 86_400_000).toBeCloseTo(7, 1);
   expect(await rig.trial('kubectl', 'get', 'nodes')).toMatch(/customer-a-01 +Ready +control-plane/);
 
+  // The one machine is both the control plane and the pool.
+  const kube = await rig.connect('shop');
+  await kube.deploy('till', 1);
+  await kube.becomesReady('till', 1);
+
   await rig.rest('POST', '/slipway/v1/cloud:reset', {});
   await eventually(() => expect(rig.folders()).toEqual([]));
   await expectNothingLeft(rig);
@@ -265,6 +272,9 @@ test('a bare-metal cluster drains a machine for maintenance, as its disruption b
   const cluster = `${at}/bareMetalClusters/plant`;
   await rig.perform('POST', `${at}/bareMetalAdminClusters?bareMetalAdminClusterId=admin`, adminBody());
   const [adminFolder] = rig.folders();
+  const admin = await rig.connect('admin');
+  const adminNodes = async () => (await admin.nodes()).map(({ metadata }) => metadata.uid);
+  const nodesBefore = await adminNodes();
   await rig.perform('POST', `${at}/bareMetalClusters?bareMetalClusterId=plant`, metalBody());
   const nodePoolConfig = { ...machines('10.200.2.10', '10.200.2.11'), labels: { line: 'one' } };
   await rig.perform('POST', `${cluster}/bareMetalNodePools?bareMetalNodePoolId=line`, { nodePoolConfig });
@@ -289,8 +299,17 @@ test('a bare-metal cluster drains a machine for maintenance, as its disruption b
   expect((await kube.readyPods('press')).map(({ status }) => status.hostIP)).not.toContain(hostIP);
   expect((await kube.nodes()).map(({ spec }) => spec.unschedulable).filter(Boolean)).toHaveLength(1);
 
+  await kube.budget('press', 0);
+  await rig.perform('PATCH', `${cluster}?updateMask=bareMetalVersion`, { bareMetalVersion: V36 });
+  expect((await kube.nodes()).map(({ status }) => status.nodeInfo.kubeletVersion)).toEqual(Array(3).fill(`v${V36}`));
+
   // The API cannot delete an admin cluster. Unenrolled, it stops and keeps its data.
   await rig.perform('DELETE', `${cluster}?force=true`);
   await rig.perform('DELETE', `${at}/bareMetalAdminClusters/admin:unenroll`);
   await eventually(() => expect([processesIn(rig.folder), rig.folders()]).toEqual([[], [adminFolder]]));
+  await rig.perform('POST', `${at}/bareMetalAdminClusters:enroll`, {
+    bareMetalAdminClusterId: 'again',
+    membership: MEMBERSHIP,
+  });
+  expect(await adminNodes()).toEqual([nodesBefore[0]]);
 });
