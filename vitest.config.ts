@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Many tests mostly wait for other programs, so no core is kept back.
+    maxWorkers: '100%',
     projects: [
       {
         test: {
