@@ -1,8 +1,9 @@
-import { readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import type { Clock, Fault as ApiFault } from '../api/generated/slipway.v1.ts';
 import { durationSeconds } from '../api/time.ts';
 import type { Transport } from '../api/transport.ts';
 import { printKubeconfig } from './print-kubeconfig.ts';
+import { type FileKind, saveFile } from './save-file.ts';
 import { secondsIn } from './seconds-in.ts';
 
 export interface ClockReading {
@@ -84,16 +85,18 @@ function toFault({ kind = 'ERROR', matched = 0, fired = 0, delay, ...rest }: Api
   } as Fault;
 }
 
-/** Through a new file, so that a failure leaves an earlier snapshot whole. It holds the CA's key, so only its owner may read it. */
-async function writeSnapshot(file: string, data: Buffer): Promise<void> {
-  const partial = `${file}.${process.pid}.partial`;
-  try {
-    await writeFile(partial, data, { mode: 0o600, flush: true });
-    await rename(partial, file);
-  } finally {
-    await rm(partial, { force: true });
-  }
-}
+const SNAPSHOT: FileKind = {
+  noun: 'snapshot',
+  recognises(content) {
+    const { constants, gunzipSync } = process.getBuiltinModule('node:zlib');
+    try {
+      const start = gunzipSync(content.subarray(0, 1024), { finishFlush: constants.Z_SYNC_FLUSH });
+      return start.toString('latin1').startsWith('SQLite format 3');
+    } catch {
+      return false;
+    }
+  },
+};
 
 /** `project` is where short names are looked for, unless a fault says otherwise. */
 export function controlsOf(transport: Transport, project?: string): Controls {
@@ -126,7 +129,7 @@ export function controlsOf(transport: Transport, project?: string): Controls {
       printKubeconfig(await transport.call('slipway.v1/Admin.GenerateClusterCredentials', { name, project: owner })),
     async saveSnapshot(file) {
       const { data = '' } = await transport.call('slipway.v1/Admin.SaveSnapshot', {});
-      await writeSnapshot(file, Buffer.from(data, 'base64'));
+      saveFile(file, Buffer.from(data, 'base64'), SNAPSHOT);
     },
     loadSnapshot: async (file) =>
       toReading(await transport.call('slipway.v1/Admin.LoadSnapshot', { data: await readFile(file, 'base64') })),

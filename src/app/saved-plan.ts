@@ -1,8 +1,10 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { isObject, sameJson } from '../api/json.ts';
 import type { ObjectResult } from '../connector/engine/run.ts';
+import { type FileKind, saveFile } from './save-file.ts';
 
 const FORMAT = 1;
+const PLAN: FileKind = { noun: 'plan', recognises: (content) => content.subarray(0, 64).includes('"slipwayPlan"') };
 
 /** The flags that a plan was made with, and that applying it repeats. `--set` may hold secrets, and is not among them. */
 export interface PlanInputs {
@@ -30,7 +32,7 @@ export interface SavedPlan {
 }
 
 export function writePlan(file: string, plan: SavedPlan): void {
-  writeFileSync(file, `${JSON.stringify({ slipwayPlan: FORMAT, ...plan }, null, 2)}\n`, { mode: 0o600 });
+  saveFile(file, `${JSON.stringify({ slipwayPlan: FORMAT, ...plan }, null, 2)}\n`, PLAN);
 }
 
 export function readPlan(file: string): SavedPlan {
