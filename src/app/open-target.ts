@@ -53,7 +53,7 @@ async function openLocal({ data, config, readOnly }: TargetOptions): Promise<Tar
       const cloud = await startCloud({
         data: readOnly && !existsSync(dataFile(folder)) ? undefined : folder,
         config,
-        keepConfig: !readOnly,
+        readOnly,
       });
       return { name: 'local', description: `local (${folder})`, transport: cloud, close: () => cloud.close() };
     } catch (error) {

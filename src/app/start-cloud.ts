@@ -9,19 +9,19 @@ export interface CloudSettings {
   data?: string | undefined;
   /** The path of a configuration file. */
   config?: string | undefined;
-  /** False uses that configuration without storing it. */
-  keepConfig?: boolean;
+  /** Opened only to be looked at, so that configuration is not stored. */
+  readOnly?: boolean | undefined;
   pace?: string | undefined;
 }
 
 /** A cloud in this process, from settings as users give them. */
 export async function startCloud(
-  { data, config, keepConfig, pace }: CloudSettings,
+  { data, config, readOnly, pace }: CloudSettings,
   runtime?: ClusterRuntime,
 ): Promise<Cloud> {
   const cloud = await openCloud({
     data,
-    keepConfig,
+    readOnly,
     runtime,
     pace: pace === undefined ? undefined : parsePace(pace),
     config: config === undefined ? undefined : await (await import('./world-file.ts')).readWorldFile(config),

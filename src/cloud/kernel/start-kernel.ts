@@ -8,7 +8,7 @@ import type { Context } from './context.ts';
 import { dispatcher } from './dispatch.ts';
 import { callWithFaults, drawFault, liveCallFaults } from './faults/call-faults.ts';
 import { injectedFaults } from './faults/fault.ts';
-import { signal } from './operations/operation.ts';
+import { signal, skipWorkInHand } from './operations/operation.ts';
 import { type ProjectIdentity, projectDirectory } from './projects.ts';
 import { startScheduler } from './scheduler.ts';
 import type { CloudAccess } from './service.ts';
@@ -24,8 +24,8 @@ export interface CloudOptions {
   pace?: Pace;
   /** Replaces parts of the built-in world, and is stored. Without it, the one last stored holds. */
   config?: WorldConfig;
-  /** False uses `config` for this run alone. */
-  keepConfig?: boolean;
+  /** Opened only to be looked at: `config` is not stored, and work begun at a slower pace is left in hand. */
+  readOnly?: boolean;
   /** Fixes some projects' numbers, in a world where every project exists. */
   projectNumbers?: ProjectIdentity[];
   /** What runs behind clusters. By default nothing does. */
@@ -51,7 +51,7 @@ const worldConfigs = defineCollection<WorldConfig>({ id: 'kernel/world', noun: '
 export function startKernel(
   database: Database,
   services: ServiceCatalog,
-  { pace = 'instant', config, keepConfig = true, runtime = MODELLED, projectNumbers, onFault = () => {} }: CloudOptions,
+  { pace = 'instant', config, readOnly, runtime = MODELLED, projectNumbers, onFault = () => {} }: CloudOptions,
 ): Cloud {
   const listeners = new Set<(changes: Change[]) => void>();
   let revision = 0;
@@ -123,6 +123,7 @@ export function startKernel(
     clock.set(nextMark?.time ?? Date.now());
     hostsStored = 0;
     askRuntimeAgain();
+    runAt(clock.now(), skipWorkInHand);
     scheduler.expect(Number.NEGATIVE_INFINITY);
     await commits.committed()?.catch((failure: unknown) => {
       ({ world, projectsIn } = before);
@@ -169,10 +170,11 @@ export function startKernel(
   if (config && !sameJson(config, storedConfig)) {
     runAt(clock.now(), (cloud) => {
       for (const service of services.loaded()) service.checkWorld?.(cloud);
-      if (keepConfig) cloud.store.put(worldConfigs, '', config);
+      if (!readOnly) cloud.store.put(worldConfigs, '', config);
     });
   }
   askRuntimeAgain();
+  if (!readOnly) runAt(clock.now(), skipWorkInHand);
   scheduler.catchUp();
 
   noteCallFaults();

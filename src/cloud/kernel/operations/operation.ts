@@ -26,6 +26,8 @@ export interface Operation {
   locks: string[];
   /** When the first step runs, unless it waits for a condition instead. */
   dueAt?: number;
+  /** `dueAt` ends a stretch of work, which a pace may shorten, and not a wait for a time. */
+  working?: boolean;
   waitingFor?: string;
   /** What keeps nodes from draining, by their group, and how long earlier hold-ups lasted. */
   holdUps?: Record<string, { reason: string; since: number }>;
@@ -89,6 +91,7 @@ function end(cloud: Context, operation: Operation): void {
     steps: [],
     abort: undefined,
     dueAt: undefined,
+    working: undefined,
     waitingFor: undefined,
     holdUps: undefined,
   });
@@ -113,7 +116,7 @@ function strikeIfDoomed({ doom, steps }: Operation): void {
 
 /** Makes the first step due after some timed work, which the instant pace skips. */
 function workFor(cloud: Context, operation: Operation, seconds = 0): void {
-  operation.dueAt = after(cloud, seconds);
+  Object.assign(operation, { dueAt: after(cloud, seconds), working: true });
   if (operation.doom && seconds > 0) operation.doom.stretches--;
 }
 
@@ -135,7 +138,7 @@ function proceed(cloud: Context, operation: Operation): void {
       operation.steps = operation.steps.filter((other) => other !== step);
       workFor(cloud, operation, operation.steps[0]?.seconds);
     } else if ('again' in wait) workFor(cloud, operation, wait.again);
-    else Object.assign(operation, { dueAt: wait.until, waitingFor: wait.waitFor });
+    else Object.assign(operation, { dueAt: wait.until, working: undefined, waitingFor: wait.waitFor });
   }
   if (operation.steps.length) saveOperation(cloud, operation);
   else end(cloud, operation);
@@ -149,6 +152,7 @@ export function startOperation(cloud: Context, { parent, locks, details = {}, ..
     createTime: cloud.now,
     locks: locks ?? [plan.target],
     dueAt: after(cloud, plan.steps[0]?.seconds ?? 0),
+    working: true,
     requestKey: cloud.call?.requestKey,
     details,
   };
@@ -166,6 +170,13 @@ export function wakeOperation(cloud: Context, operation: Operation): void {
 /** Wakes the operations whose step returned `{ waitFor: condition }`. */
 export function signal(cloud: Context, condition: string): void {
   for (const operation of usersIn(cloud, operations, conditionKey(condition))) wakeOperation(cloud, operation);
+}
+
+/** At the instant pace, work that was begun at a slower one has no time left to take. */
+export function skipWorkInHand(cloud: Context): void {
+  if (cloud.pace !== 'instant') return;
+  for (const operation of usersIn(cloud, operations, UNFINISHED))
+    if (operation.working && operation.dueAt! > cloud.now) wakeOperation(cloud, operation);
 }
 
 /** Cancels where it can: an operation that has ended, or has no way to abort, carries on as it was. */

@@ -70,3 +70,17 @@ test('reset leaves the configuration and nothing else', async () => {
   expect((await edge.machines()).map(({ hostedNode }) => hostedNode)).toEqual([undefined, undefined]);
   expect((await edge.create()).name).toContain('operations/');
 });
+
+test('work begun at a slower pace ends at once at the instant pace, unless the cloud is only looked at', async () => {
+  const data = scratchFolder();
+  const { edge, file, operation } = await savedMidway({ data });
+  await edge.close();
+  const onlooker = cloud({ data, pace: 'instant', readOnly: true });
+  expect((await onlooker.readClock()).unfinishedOperations).toBe(2);
+  await onlooker.close();
+
+  const [reopened, loaded] = [cloud({ data, pace: 'instant' }), cloud({ pace: 'instant' })];
+  await loaded.loadSnapshot(file);
+  for (const other of [reopened, loaded])
+    expect(await other.operation(operation)).toMatchObject({ done: true, response: { nodeCount: 2 } });
+});
