@@ -1,5 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { scratchFolder } from '../../test/support/test-cloud.ts';
 import { startSlipway } from './start-slipway.ts';
 
 const RINGS = '/cloudkms/v1/projects/demo-project/locations/us/keyRings';
@@ -27,4 +29,14 @@ test('its environment holds no real credentials or project, and closing leaves n
   expect(existsSync(env.SLIPWAY_DATA)).toBe(false);
   await expect(fetch(url + RINGS)).rejects.toThrow('fetch failed');
   expect(() => slipway.env).toThrow('is closed');
+});
+
+test('its default project is one that the configuration has', async () => {
+  const config = join(scratchFolder(), 'world.yaml');
+  writeFileSync(config, 'projects: [{ id: retail-prod }]');
+  const slipway = await startSlipway({ config });
+  onTestFinished(slipway.close);
+  expect(slipway.project).toBe('retail-prod');
+  expect((await slipway.addFault({ kind: 'machine', target: 'customer-a-01' })).target).toContain('/retail-prod/');
+  expect((await (await fetch(slipway.url + RINGS)).json()).error.message).toContain('such as retail-prod');
 });

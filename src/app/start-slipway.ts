@@ -1,4 +1,4 @@
-import { DEMO_PROJECT } from '../cloud/world/built-in-world.ts';
+import { firstProject } from '../cloud/world/first-project.ts';
 import { proxyIdentity } from '../server/proxy/proxy-identity.ts';
 import { type Controls, controlsOf } from './controls.ts';
 import { serveCloud } from './serve-cloud.ts';
@@ -11,7 +11,7 @@ export interface SlipwayOptions {
   config?: string;
   /** With `kubernetes`, a real control plane runs behind each cluster. */
   clusters?: 'modelled' | 'kubernetes';
-  /** The clients' default project. By default `demo-project`. */
+  /** The clients' default project. By default the configuration's first, else `demo-project`. */
   project?: string;
   /** Hosts that programs started with `env` may still reach. */
   allow?: string[];
@@ -46,13 +46,14 @@ export async function startSlipway({
   pace,
   config,
   clusters,
-  project = DEMO_PROJECT.id,
+  project: chosen,
   allow = [],
   beta,
 }: SlipwayOptions = {}): Promise<Slipway> {
   const { authority } = await proxyIdentity();
   const server = await serveCloud({ pace: pace?.toString(), config, clusters });
   const { url } = server;
+  const project = chosen ?? (await server.cloud.read(({ world }) => firstProject(world)));
   const { hostname, port } = new URL(url);
   let trial: OpenTrial | undefined;
   let closed: Promise<void> | undefined;

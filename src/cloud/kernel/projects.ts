@@ -72,9 +72,10 @@ export function projectDirectory(world: World, known: ProjectIdentity[] = [DEMO_
       require(name) {
         const project = find(name);
         if (project) return project;
+        const example = listed[0] ? `, such as ${listed[0].id}` : '';
         throw new ApiError(
           'PERMISSION_DENIED',
-          `Permission denied on resource project ${name}: it is not among the projects that this cloud's configuration lists.`,
+          `Permission denied on resource project ${name}: it is not among the projects that this cloud's configuration lists${example}.`,
         );
       },
       add(id) {

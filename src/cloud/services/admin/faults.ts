@@ -14,7 +14,7 @@ import {
 import { withoutOutputs } from '../../kernel/methods/apply-mask.ts';
 import type { Service } from '../../kernel/service.ts';
 import { defineCollection } from '../../kernel/store/collection.ts';
-import { DEMO_PROJECT } from '../../world/built-in-world.ts';
+import { firstProject } from '../../world/first-project.ts';
 
 const MAX_DELAY_SECONDS = 120;
 const MAX_FAULTS = 1000;
@@ -66,7 +66,7 @@ function locateOutage(
   { target, project }: InjectedFault,
   services: Service[],
 ): { api: string; target: string } {
-  const { id } = cloud.projects.require(project ?? cloud.world.projects?.[0]?.id ?? DEMO_PROJECT.id);
+  const { id } = cloud.projects.require(project ?? firstProject(cloud.world));
   const found = services.flatMap(({ api, outages }) =>
     (outages?.[kind]?.find(cloud, cloud.projects.withId(target), id) ?? []).map((name) => ({ api, target: name })),
   );
