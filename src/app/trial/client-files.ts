@@ -13,6 +13,9 @@ const TRUST_VARIABLES = [
   'CURL_CA_BUNDLE',
 ];
 
+/** gcloud takes an empty file for a damaged one. */
+const BLANK_KUBECONFIG = 'apiVersion: v1\nkind: Config\nclusters: []\ncontexts: []\nusers: []\n';
+
 /** Most of those variables replace a client's roots, so the hosts that it may still reach need theirs in the file too. */
 function trustedCertificates({ authority, allow = [] }: Trial, file: string, env: Variables): string {
   if (!allow.length) return authority;
@@ -31,7 +34,7 @@ export function clientFiles(trial: Trial, env: Variables): Variables {
   // Without a file here, Google's libraries go on to the one in the user's home, and then to the metadata server.
   writeFileSync(at('credentials.json'), JSON.stringify(credentials), { mode: 0o600 });
   writeFileSync(at('ca.pem'), trustedCertificates(trial, at('ca.pem'), env));
-  writeFileSync(at('kubeconfig'), '', { flag: 'a', mode: 0o600 });
+  if (!existsSync(at('kubeconfig'))) writeFileSync(at('kubeconfig'), BLANK_KUBECONFIG, { mode: 0o600 });
   // Pulumi's home holds logins and the selected stacks, which stay behind, and plugins, which a trial cannot download.
   const plugins = resolve(env.PULUMI_HOME || join(homedir(), '.pulumi'), 'plugins');
   if (existsSync(plugins) && !existsSync(at('pulumi/plugins'))) symlinkSync(plugins, at('pulumi/plugins'));
