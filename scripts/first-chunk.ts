@@ -2,6 +2,9 @@
 // bundler would cut this code into dozens. Injected everywhere, it all lands in one chunk.
 import '../src/api/ip-range.ts';
 import '../src/app/serve-cloud.ts';
+import '../src/app/shell-quote.ts';
+import '../src/cloud/fleet/cluster-tokens.ts';
+import '../src/cloud/fleet/drain.ts';
 import '../src/cloud/kernel/methods/apply-mask.ts';
 import '../src/cloud/kernel/methods/check-fields.ts';
 import '../src/cloud/kernel/methods/check-labels.ts';
