@@ -29,6 +29,8 @@ export interface Operation {
   /** `dueAt` ends a stretch of work, which a pace may shorten, and not a wait for a time. */
   working?: boolean;
   waitingFor?: string;
+  /** Why it waits, for people. */
+  waitReason?: string;
   /** What keeps nodes from draining, by their group, and how long earlier hold-ups lasted. */
   holdUps?: Record<string, { reason: string; since: number }>;
   heldUpMs?: number;
@@ -93,6 +95,7 @@ function end(cloud: Context, operation: Operation): void {
     dueAt: undefined,
     working: undefined,
     waitingFor: undefined,
+    waitReason: undefined,
     holdUps: undefined,
   });
   saveOperation(cloud, operation);
@@ -124,7 +127,7 @@ function workFor(cloud: Context, operation: Operation, seconds = 0): void {
 function proceed(cloud: Context, operation: Operation): void {
   while (operation.steps[0] && operation.dueAt !== undefined && operation.dueAt <= cloud.now) {
     const step = operation.steps[0];
-    operation.waitingFor = undefined;
+    Object.assign(operation, { waitingFor: undefined, waitReason: undefined });
     let wait: ReturnType<typeof runStep>;
     try {
       strikeIfDoomed(operation);
@@ -138,7 +141,13 @@ function proceed(cloud: Context, operation: Operation): void {
       operation.steps = operation.steps.filter((other) => other !== step);
       workFor(cloud, operation, operation.steps[0]?.seconds);
     } else if ('again' in wait) workFor(cloud, operation, wait.again);
-    else Object.assign(operation, { dueAt: wait.until, working: undefined, waitingFor: wait.waitFor });
+    else
+      Object.assign(operation, {
+        dueAt: wait.until,
+        working: undefined,
+        waitingFor: wait.waitFor,
+        waitReason: wait.reason,
+      });
   }
   if (operation.steps.length) saveOperation(cloud, operation);
   else end(cloud, operation);
@@ -188,8 +197,8 @@ export function cancelOperation(cloud: Context, operation: Operation): void {
 }
 
 /** Why it is stalled, if it is. */
-export function holdUpOf({ holdUps = {} }: Operation): string | undefined {
-  return Object.values(holdUps)[0]?.reason;
+export function holdUpOf({ holdUps = {}, waitReason }: Operation): string | undefined {
+  return Object.values(holdUps)[0]?.reason ?? waitReason;
 }
 
 export function runningOperations(cloud: Context, service: string, lock: string): Operation[] {

@@ -14,7 +14,7 @@ export type Wait =
   /** After more work of this many seconds, which the instant pace skips. */
   | { again: number }
   /** At a time on the cloud's clock, or when a condition is signalled, whichever comes first. No pace skips these. */
-  | { until?: number; waitFor?: string };
+  | { until?: number; waitFor?: string; reason?: string };
 
 /**
  * Changes to `args` and to `operation` are stored. Throwing an `ApiError` fails the operation, and what the action wrote

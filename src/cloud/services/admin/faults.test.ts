@@ -111,10 +111,12 @@ test('work on a cluster waits while its zone is cut off, and the cluster then sy
   const resize = await edge.updatePool({ nodeCount: 2 });
   await edge.advanceClock('7d');
   expect((await edge.operation(resize)).done).toBeUndefined();
+  expect((await edge.operation(resize)).metadata.statusMessage).toContain('is disconnected');
   await edge.clearFaults();
   expect(await state()).toBe('CONNECTED_AND_SYNCING');
   await edge.advanceClock('1h');
   expect([await state(), (await edge.operation(resize)).done]).toEqual(['CONNECTED', true]);
+  expect((await edge.operation(resize)).metadata.statusMessage).toBeUndefined();
 });
 
 test('a key is disabled and restored', async () => {

@@ -28,7 +28,8 @@ function isDisconnected(cloud: Context, name: string): boolean {
 
 /** What Google refuses while a cluster is cut off is not documented, so its work waits. */
 export function holdWhileDisconnected(cloud: Context, clusterName: string): Wait | undefined {
-  return isDisconnected(cloud, clusterName) ? { waitFor: RECONNECTED } : undefined;
+  if (!isDisconnected(cloud, clusterName)) return undefined;
+  return { waitFor: RECONNECTED, reason: `Waiting for cluster ${shortName(clusterName)}, which is disconnected` };
 }
 
 export const awaitConnection = defineAction<string>('edge/await-connection', holdWhileDisconnected);
