@@ -84,8 +84,9 @@ export function watchEstate(client: KubeClient, kinds: Kind[], scope: Scope, eve
     if (!now) events.onGone(before!);
     else if (!before) events.onWake(now);
     else if (isEdit(now, before)) events.onEdit(now);
+    // A settled dependent sits out an update, but not a deletion, which may have taken its resource too.
     if (now?.isReady !== before?.isReady)
-      for (const dependent of dependentsOf(key)) if (!dependent.isSettled) events.onWake(dependent);
+      for (const dependent of dependentsOf(key)) if (!now || !dependent.isSettled) events.onWake(dependent);
     if (now && hasFinalizer(now)) return;
     // What it referred to may have been waiting to be deleted after it.
     for (const target of targetsOf(before).map((targetKey) => objects.get(targetKey)))

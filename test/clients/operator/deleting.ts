@@ -5,6 +5,7 @@ import {
   edgePool,
   keyRing,
   LOCATION,
+  manifestMaker,
   project,
   serviceAccount,
 } from '../../support/manifests.ts';
@@ -22,6 +23,20 @@ test('a failed deletion is reported, keeps the finalizer and is tried again', as
   await space.delete(pool);
   await space.gone(cluster);
   expect(await cloud.call('edgecontainer.v1/EdgeContainer.ListClusters', { parent: LOCATION })).toEqual({});
+});
+
+test('a pool that goes with its cluster stops being Ready at once', async () => {
+  const { space, start } = await operatorRig();
+  await start();
+  const common = { location: 'us-central1-a', initialNodeCount: 1 };
+  const cluster = manifestMaker('container', 'ContainerCluster', common)('main');
+  const pool = manifestMaker('container', 'ContainerNodePool', common)('web', { clusterRef: { name: 'main' } });
+  await space.create(cluster, pool);
+  await space.reaches(pool, 'UpToDate');
+  await space.delete(cluster);
+  await space.reaches(pool, 'DependencyNotFound', `ContainerCluster ${space.name}/main is not found`);
+  await space.delete(pool);
+  await space.gone(pool);
 });
 
 test('abandon keeps the resource, and a misspelt abandon deletes nothing', async () => {
