@@ -54,7 +54,13 @@ export async function startServer(
       consoleListener(cloud, token, log, options.exportManifests),
     );
     // A rebuild under a running server takes its chunks away.
-    serveConsole.then((serve) => serve(request, response)).catch(() => response.writeHead(500).end('Restart Slipway'));
+    serveConsole
+      .then((serve) => serve(request, response))
+      .catch(() =>
+        response
+          .writeHead(500)
+          .end('The console cannot be loaded. If Slipway was rebuilt or upgraded, restart "slipway serve".'),
+      );
   });
 
   let grpc: Promise<GrpcAdapter> | undefined;
