@@ -132,6 +132,16 @@ test('a saved deletion deletes, and a file that is no plan is refused', async ()
   expect((await slipway(['apply', '--plan', 'plan.json'], { cwd })).stdout).toContain('2 deleted');
 });
 
+test('a saved plan is refused for another data folder, and away from its manifests', async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, 'site.yaml'), toYaml(STORE));
+  await slipway(['plan', '-f', 'site.yaml', '--data', 'stage', '--out', 'change.plan'], { cwd });
+  const apply = ['apply', '--plan', join(cwd, 'change.plan')];
+  expect((await slipway(apply, { cwd })).stderr).toContain('for the target local (stage), not local (.slipway)');
+  expect((await slipway(apply, { cwd: scratchFolder() })).stderr).toContain('in the folder where it was made');
+  expect((await slipway([...apply, '--data', './stage/'], { cwd })).stdout).toContain('2 created');
+});
+
 test('Slipway is not taken for Google outside a test, be it in a trial or behind a proxy', async () => {
   const google = await rig();
   const args = ['apply', '-f', 'site.yaml', '--project', 'demo-project', '--yes'];

@@ -117,7 +117,9 @@ export function connectWorkload(workload: Workload, target: Target, options: Con
     });
     const results = await (options.delete ? planDeleteAll : planAll)(objects, options, run);
     const inputs = planInputs(options);
-    return { target: target.name, inputs, desired: fingerprintDesired(objects), live, objects: withPlaces(results) };
+    // Each data folder is a cloud of its own.
+    const name = target.name === 'local' ? `local (${relative('.', dataFolder(options.data)) || '.'})` : target.name;
+    return { target: name, inputs, desired: fingerprintDesired(objects), live, objects: withPlaces(results) };
   }
 
   async function review(saved?: SavedPlan): Promise<SavedPlan> {

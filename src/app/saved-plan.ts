@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { isObject, sameJson } from '../api/json.ts';
 import type { ObjectResult } from '../connector/engine/run.ts';
+import { whyUnreadable } from '../connector/manifests/read-text.ts';
 import { type FileKind, saveFile } from './save-file.ts';
 
 const FORMAT = 1;
@@ -40,7 +41,9 @@ export function readPlan(file: string): SavedPlan {
   try {
     content = JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
-    throw new Error(`Cannot read the plan ${file}: ${(error as Error).message}`, { cause: error });
+    const why =
+      error instanceof SyntaxError ? 'it is not a whole file from "slipway plan --out"' : whyUnreadable(error);
+    throw new Error(`Cannot read the plan ${file}: ${why}`, { cause: error });
   }
   const { slipwayPlan, inputs, live, objects } = isObject(content) ? content : ({} as Record<string, unknown>);
   const whole = isObject(inputs) && Array.isArray(inputs.filename) && isObject(live) && Array.isArray(objects);
@@ -48,6 +51,15 @@ export function readPlan(file: string): SavedPlan {
     throw new Error(`${file} is not a plan from "slipway plan --out" that this version can read`);
   const plan = content as SavedPlan;
   return { ...plan, inputs: planInputs(plan.inputs) };
+}
+
+/** A plan names its manifests as they were typed, so it finds them only from the folder that it was made in. */
+export function checkManifestsAreHere({ inputs }: SavedPlan): void {
+  const missing = inputs.filename.filter((path) => path !== '-' && !existsSync(path));
+  if (missing.length)
+    throw new Error(
+      `The plan was made from ${missing.join(', ')}, which cannot be found: apply it in the folder where it was made`,
+    );
 }
 
 /** Refuses unless planning again has given just what was saved. */

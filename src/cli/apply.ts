@@ -11,8 +11,11 @@ Examples:
 
 async function apply({ plan, ...flags }: ChangeFlags & { plan?: string }): Promise<void> {
   if (plan === undefined && !flags.filename) throw new Error('Give manifests with -f, or a saved plan with --plan');
-  const saved = plan === undefined ? undefined : (await import('../app/saved-plan.ts')).readPlan(plan);
-  await changeCloud({ ...saved?.inputs, ...flags }, saved);
+  if (plan === undefined) return changeCloud(flags);
+  const { checkManifestsAreHere, readPlan } = await import('../app/saved-plan.ts');
+  const saved = readPlan(plan);
+  if (!flags.filename) checkManifestsAreHere(saved);
+  await changeCloud({ ...saved.inputs, ...flags }, saved);
 }
 
 export function addApplyCommand(program: Command): void {
