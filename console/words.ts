@@ -19,7 +19,7 @@ export function sentence(constant: string): string {
   return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
 }
 
-export const count = (n: number, noun: string): string => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
+export const count = (n: number, noun: string): string => `${n.toLocaleString('en')}\u00a0${noun}${n === 1 ? '' : 's'}`;
 
 // Maintenance policies are written in UTC, so the cloud's times are shown in it.
 const utc = (options: Intl.DateTimeFormatOptions): ((time: number) => string) => {

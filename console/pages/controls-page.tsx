@@ -49,7 +49,7 @@ export function ControlsPage({ status }: { status: StatusView }): ReactNode {
           <ClockFace status={status} />
         </p>
         <p className="muted">{PACES[status.pace] ?? `The clock runs ${status.pace} times as fast as yours.`}</p>
-        <ClockButtons status={status} />
+        <ClockButtons now={status.now} nextDue={status.nextDue} />
       </Card>
       <div className="columns even">
         <Card title="Inject a fault">

@@ -26,7 +26,8 @@ function Row({ item: { kind, name, status, health, version, nodeCount } }: { ite
     <tr>
       <th scope="row">
         <a href={linkToResource(kind, name)}>{id}</a>
-        <div className="muted small narrow-only">{[KIND_NAMES[kind], version].filter(Boolean).join(' · ')}</div>
+        <div className="muted small narrow-only">{KIND_NAMES[kind]}</div>
+        <div className="muted small narrow-only">{version}</div>
       </th>
       <td className="wide-only">{KIND_NAMES[kind]}</td>
       <td>

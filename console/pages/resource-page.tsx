@@ -36,19 +36,13 @@ function Source({ view, kind, name }: Named & { view: 'json' | 'manifest' }): Re
 }
 
 function Overview({ detail, status }: { detail: DetailView; status: StatusView }): ReactNode {
-  const zones = detail.kind === 'edge' ? detail.pools.flatMap(({ nodes }) => nodes[0]?.zone ?? []) : [];
   return (
     <div className="columns">
       <div className="stack">
         <Pools detail={detail} />
-        {[...new Set(zones)].map((zone) => (
-          <a key={zone} href={linkTo(`zones/${partsOf(detail.name).project}/${zone}`)}>
-            See the machines of {zone}
-          </a>
-        ))}
         {detail.timeline && <Maintenance timeline={detail.timeline} now={status.now} />}
       </div>
-      <Operations operations={detail.operations} status={status} />
+      <Operations operations={detail.operations} now={status.now} />
     </div>
   );
 }

@@ -15,7 +15,7 @@ function Machine({ machine, filtering }: { machine: MachineView; filtering: bool
         <strong className="mono">{id}</strong>
         {disabled && <Badge tone="unhealthy">Disabled</Badge>}
       </div>
-      {!hosts.length && <p className="muted">Hosts nothing</p>}
+      {!hosts.length && <p className="muted">Idle</p>}
       {hosts.map(({ cluster, pool = 'control plane', version, state }) => (
         <p key={pool}>
           <a href={linkToResource('edge', cluster)}>{partsOf(cluster).id}</a> {pool}{' '}

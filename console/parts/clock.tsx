@@ -19,14 +19,14 @@ export function ClockFace({ status }: { status: StatusView }): ReactNode {
   return <time dateTime={new Date(now).toISOString()}>{formatClock(now)} UTC</time>;
 }
 
-export function ClockButtons({ status: { now, nextDue } }: { status: StatusView }): ReactNode {
+export function ClockButtons({ now, nextDue }: Pick<StatusView, 'now' | 'nextDue'>): ReactNode {
   const { send, refusal } = useControl();
   const advance = (seconds: number): void => send('clock:advance', { duration: `${seconds}s` });
   return (
-    <div className="row tight" role="group" aria-label="Advance the clock">
+    <div className="row tight jumps" role="group" aria-label="Advance the clock">
       {nextDue !== undefined && (
         <button type="button" className="primary" onClick={() => advance(Math.max(1, nextDue - now) / 1000)}>
-          Next step, in {formatDuration(nextDue - now)}
+          Next step, in {formatDuration(Math.max(0, nextDue - now))}
         </button>
       )}
       {Object.entries(JUMPS).map(([label, seconds]) => (

@@ -3,7 +3,7 @@ import { useControl } from '../server/use-control.ts';
 import { Problem } from './page.tsx';
 
 const FIELDS = {
-  code: { label: 'Status code', hint: 'The usual one', type: 'text' },
+  code: { label: 'Status code', hint: 'Such as ABORTED', type: 'text' },
   delay: { label: 'Seconds', hint: 'Up to 120', type: 'number' },
   count: { label: 'Calls to affect', hint: 'All', type: 'number' },
   project: { label: 'Project', hint: 'The default one', type: 'text' },

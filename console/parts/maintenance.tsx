@@ -20,6 +20,7 @@ export function Maintenance({ timeline, now }: { timeline: Timeline; now: number
     ...events.slice(-5).map((event) => ({ ...event, lane: 'events' })),
   ];
   const rule = recurrence ? <code>{recurrence}</code> : <span className="muted">No window: any time is allowed</span>;
+  if (!recurrence && !listed.length) return <Card title="Maintenance" aside={rule} />;
   return (
     <Card title="Maintenance" aside={rule}>
       <div className="timeline">

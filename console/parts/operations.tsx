@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { OperationView, StatusView } from '../../src/api/console-views.ts';
+import type { OperationView } from '../../src/api/console-views.ts';
 import { formatDuration, formatTime, partsOf, sentence } from '../words.ts';
 import { ClockButtons } from './clock.tsx';
 import { Badge, Card } from './page.tsx';
@@ -7,7 +7,7 @@ import { Badge, Card } from './page.tsx';
 function Operation({ operation }: { operation: OperationView }): ReactNode {
   const { name, verb, target, start, end, error, note, progress } = operation;
   const [tone, word] =
-    end === undefined ? ['changing', 'Running'] : error ? ['unhealthy', 'Failed'] : ['plain', 'Done'];
+    end === undefined ? ['changing', 'In progress'] : error ? ['unhealthy', 'Failed'] : ['plain', 'Done'];
   return (
     <li title={partsOf(name).id}>
       <div className="row spread">
@@ -28,10 +28,13 @@ function Operation({ operation }: { operation: OperationView }): ReactNode {
   );
 }
 
-export function Operations({ operations, status }: { operations: OperationView[]; status: StatusView }): ReactNode {
+export function Operations({ operations, now }: { operations: OperationView[]; now: number }): ReactNode {
+  const dues = operations.flatMap(({ due }) => due ?? []);
   return (
     <Card title="Operations">
-      {operations.some(({ end }) => end === undefined) && <ClockButtons status={status} />}
+      {operations.some(({ end }) => end === undefined) && (
+        <ClockButtons now={now} nextDue={dues.length ? Math.min(...dues) : undefined} />
+      )}
       {!operations.length && <p className="muted">None in the last 30 days.</p>}
       <ul className="entries">
         {operations.map((operation) => (

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { DetailView, NodeView, PoolView } from '../../src/api/console-views.ts';
-import { count, sentence } from '../words.ts';
+import { linkTo } from '../route.ts';
+import { count, partsOf, sentence } from '../words.ts';
 import { Badge, Card } from './page.tsx';
 
 const COLOURS = 5;
@@ -83,8 +84,9 @@ function Phases({ phase }: { phase: string }): ReactNode {
   );
 }
 
-function Pool({ pool, versions, asTable }: { pool: PoolView; versions: string[]; asTable: boolean }): ReactNode {
-  const { title, status = 'RUNNING', note, upgrade, nodes, omitted = 0 } = pool;
+function Pool({ pool, detail, asTable }: { pool: PoolView; detail: DetailView; asTable: boolean }): ReactNode {
+  const { name, versions } = detail;
+  const { title, status = 'RUNNING', note, edgeZone, upgrade, nodes, omitted = 0 } = pool;
   const drawing = upgrade?.phase ? (
     <div className="sets">
       {['blue', 'green'].map((set) => (
@@ -106,6 +108,7 @@ function Pool({ pool, versions, asTable }: { pool: PoolView; versions: string[];
             .filter(Boolean)
             .join(' · ')}
         </span>
+        {edgeZone && <a href={linkTo(`zones/${partsOf(name).project}/${edgeZone}`)}>{edgeZone}</a>}
         {status !== 'RUNNING' && (
           <Badge tone={/ERROR|DEGRADED/.test(status) ? 'unhealthy' : 'changing'}>{sentence(status)}</Badge>
         )}
@@ -117,7 +120,8 @@ function Pool({ pool, versions, asTable }: { pool: PoolView; versions: string[];
   );
 }
 
-export function Pools({ detail: { pools, versions } }: { detail: DetailView }): ReactNode {
+export function Pools({ detail }: { detail: DetailView }): ReactNode {
+  const { pools, versions } = detail;
   const [asTable, setAsTable] = useState(false);
   const nodes = pools.flatMap((pool) => pool.nodes);
   const states = [...new Set(nodes.map(({ state }) => state))].filter((state) => state !== 'ready').sort();
@@ -130,7 +134,7 @@ export function Pools({ detail: { pools, versions } }: { detail: DetailView }): 
     <Card title="Nodes" aside={nodes.length > 0 && toggle}>
       {!pools.length && <p className="muted">This cluster has no node pools.</p>}
       {pools.map((pool) => (
-        <Pool key={pool.name ?? pool.title} pool={pool} versions={versions} asTable={asTable} />
+        <Pool key={pool.name ?? pool.title} pool={pool} detail={detail} asTable={asTable} />
       ))}
       {!asTable && nodes.length > 0 && (
         <ul className="legend" aria-label="Legend">

@@ -17,9 +17,9 @@ function ThemePicker(): ReactNode {
   }, [theme]);
   return (
     <select className="quiet" aria-label="Theme" value={theme} onChange={({ target }) => setTheme(target.value)}>
-      <option value="system">System</option>
-      <option value="light">Light</option>
-      <option value="dark">Dark</option>
+      <option value="system">System theme</option>
+      <option value="light">Light theme</option>
+      <option value="dark">Dark theme</option>
     </select>
   );
 }

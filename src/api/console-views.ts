@@ -42,6 +42,7 @@ export interface PoolView {
   name?: string;
   status?: string;
   note?: string;
+  edgeZone?: string;
   upgrade?: { version: string; phase?: string };
   nodes: NodeView[];
   /** How many more there are than `nodes` holds. */
@@ -54,6 +55,8 @@ export interface OperationView {
   target: string;
   start: number;
   end?: number;
+  /** When its next step runs. */
+  due?: number;
   error?: string;
   note?: string;
   progress?: { done: number; total: number };

@@ -1,3 +1,4 @@
+import type { NodeView } from '../../api/console-views.ts';
 import { shortName } from '../../api/resource-name.ts';
 import { toSpan } from '../fleet/maintenance.ts';
 import { nodesOf, nodesOfCluster } from '../fleet/nodes.ts';
@@ -6,7 +7,6 @@ import { isDown } from '../kernel/faults/fault.ts';
 import { keyOf } from '../kernel/store/collection.ts';
 import { clusters, controlPlaneOf, poolGroup, poolsOf } from '../services/edge/collections.ts';
 import { toSchedule } from '../services/edge/maintenance-policy.ts';
-import type { NodeView } from '../../api/console-views.ts';
 import { type FleetSource, rolloutProgress, viewNode } from './fleet-source.ts';
 
 const drawNodes = (cloud: Context, group: string): NodeView[] =>
@@ -30,13 +30,13 @@ export const edgeSource: FleetSource = {
     const { labels, controlPlane, maintenancePolicy, maintenanceEvents = [] } = cloud.store.require(clusters, name);
     const local = controlPlane?.local && {
       title: 'Control plane',
-      note: controlPlane.local.nodeLocation,
+      edgeZone: controlPlane.local.nodeLocation,
       nodes: drawNodes(cloud, controlPlaneOf(name)),
     };
     const pools = poolsOf(cloud, name).map((pool) => ({
       title: shortName(pool.name),
       name: pool.name,
-      note: pool.nodeLocation,
+      edgeZone: pool.nodeLocation,
       nodes: drawNodes(cloud, poolGroup(pool.name)),
     }));
     return {

@@ -13,8 +13,8 @@ const MAX_OPERATIONS = 50;
 const MAX_NODES_PER_POOL = 500;
 
 function viewOperation(source: FleetSource, operation: Operation): OperationView {
-  const { name, verb, target, createTime: start, endTime: end, error } = operation;
-  return { name, verb, target, start, end, error: error?.message, ...source.describeOperation?.(operation) };
+  const { name, verb, target, createTime: start, endTime: end, dueAt: due, error } = operation;
+  return { name, verb, target, start, end, due, error: error?.message, ...source.describeOperation?.(operation) };
 }
 
 function timelineOf(now: number, { window, exclusions, events }: NonNullable<Details['maintenance']>): Timeline {

@@ -48,6 +48,16 @@ test("the fleet follows operations, snapshots and resets, and leaves out GKE's o
   expect(await fleet()).toEqual(['shop RUNNING']);
 });
 
+test('a cluster with a dead machine needs attention until the fault is cleared', async () => {
+  const { cloud, view, fleet, createShop } = await consoleServer();
+  await createShop();
+  const [node] = (await view('detail', { kind: 'gke', name: SHOP })).pools[0].nodes;
+  await cloud.call('slipway.v1/Admin.AddFault', { kind: 'MACHINE', target: node.id });
+  expect(await view('fleet')).toMatchObject({ items: [{ status: 'NODE_DOWN' }], totals: { unhealthy: 1 } });
+  await cloud.call('slipway.v1/Admin.ClearFaults', {});
+  expect(await fleet()).toEqual(['shop RUNNING']);
+});
+
 test('the fleet is paged, searched and filtered by project', async () => {
   const { cloud, view, fleet } = await consoleServer();
   const add = (project: string, name: string) =>
