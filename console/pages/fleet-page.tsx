@@ -14,8 +14,8 @@ function HowToBegin(): ReactNode {
       <p className="muted">Make a cluster, and it appears here as it is built.</p>
       <h3>Apply manifests</h3>
       <pre>{`slipway apply -f examples/edge-cluster \\\n  --target ${location.origin}`}</pre>
-      <h3>Or use gcloud, Terraform or Pulumi</h3>
-      <pre>{`eval "$(slipway env --target ${location.origin})"\ngcloud container clusters create shop --zone us-central1-a`}</pre>
+      <h3>Or point gcloud, Terraform and Pulumi here</h3>
+      <pre>{`eval "$(slipway env --target ${location.origin})"`}</pre>
     </Empty>
   );
 }

@@ -131,6 +131,17 @@ test('a fault is added and cleared, and the log explains the calls that failed',
   ]);
 });
 
+test('a chosen theme overrides that of the system, and is remembered', async () => {
+  const { page } = await openConsole();
+  const background = () => page.evaluate('getComputedStyle(document.body).backgroundColor');
+  const light = await background();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  expect(await background()).not.toBe(light);
+  await page.getByLabel('Theme').selectOption('light');
+  await page.reload();
+  await eventually(background).toBe(light);
+});
+
 test('a server with a token asks for it, and is live once it has it', async () => {
   const env = { SLIPWAY_TOKEN: 'open-sesame' };
   const { url, page } = await openConsole([], env);
