@@ -33,7 +33,7 @@ export function parseReply(url: string, status: number, text: string): object {
 /** Calls a Slipway server over REST. A failure to connect is UNAVAILABLE, with the socket's error as its cause. */
 export async function httpTransport(url: string, token?: string): Promise<HttpTransport> {
   const { protocol, hostname, port, pathname } = new URL(url);
-  const http = protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const http = protocol === 'https:' ? await import('node:https') : process.getBuiltinModule('node:http');
   const agent: Agent = new http.Agent({ keepAlive: true, maxSockets: MAX_CONNECTIONS });
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
   const origin = { host: hostname.replace(/^\[|\]$/g, ''), port, agent, headers, timeout: SILENCE_LIMIT_MS };

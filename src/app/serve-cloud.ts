@@ -1,4 +1,5 @@
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
+import { warmUp } from '../cloud/warm-up.ts';
 import { type Server, type ServerOptions, startServer } from '../server/start-server.ts';
 import { formatManifests } from './format-manifests.ts';
 import { removeServerNote, writeServerNote } from './server-note.ts';
@@ -12,6 +13,8 @@ export interface ServeSettings extends CloudSettings, ServerOptions {
   /** What runs behind clusters. By default nothing does. */
   clusters?: 'modelled' | 'kubernetes' | undefined;
   maxClusters?: number | undefined;
+  /** Loads every service's code once the server is listening, for a process that has nothing else to do. */
+  warm?: boolean;
 }
 
 /** Starts a cloud and its server. Closing it closes both. */
@@ -32,6 +35,8 @@ export async function serveCloud(settings: ServeSettings): Promise<ServedCloud> 
   });
   const stopRuntime = await runtime?.attach(cloud);
   if (data !== undefined) writeServerNote(data, { url: server.url, token: server.token });
+  // A piece that cannot load fails the call that needs it.
+  if (settings.warm) warmUp().catch(() => {});
   return {
     ...server,
     cloud,

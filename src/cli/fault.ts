@@ -36,9 +36,9 @@ function describe({ id, kind, target, code, delay, rate, count, afterEffect, fir
   return `${id}  ${kind}  ${target}${notes.length ? `  (${notes.join(', ')})` : ''}\n`;
 }
 
-function print(faults: Fault[], output?: string): void {
+function print(faults: Fault[], output?: string, prefix = ''): void {
   if (output === 'json') process.stdout.write(`${JSON.stringify(faults, null, 2)}\n`);
-  else if (faults.length) process.stdout.write(faults.map(describe).join(''));
+  else if (faults.length) process.stdout.write(faults.map((fault) => prefix + describe(fault)).join(''));
   else process.stderr.write('There are no faults.\n');
 }
 
@@ -76,6 +76,6 @@ export function addFaultCommand(program: Command): void {
     .description('Clear faults, bringing back what they took down, and list them.')
     .argument('[ids...]', 'by default, all')
     .action(async (ids: string[], options: TargetOptions) =>
-      print(await withControls(options, ({ clearFaults }) => clearFaults(ids.length ? ids : undefined))),
+      print(await withControls(options, ({ clearFaults }) => clearFaults(ids.length ? ids : undefined)), undefined, 'Cleared: '),
     );
 }

@@ -26,7 +26,7 @@ export async function runTrial(
     const forOtherHost = error?.code === 'PERMISSION_DENIED' && request.includes(' http://');
     if (error?.code === 'UNIMPLEMENTED' || forOtherHost) unserved.set(request, (unserved.get(request) ?? 0) + 1);
   }
-  const server = await serveCloud({ ...settings, onCall });
+  const server = await serveCloud({ ...settings, onCall, warm: true });
   let trial: OpenTrial | undefined;
   try {
     trial = openTrial({ ...settings, ...server, authority: (await proxyIdentity()).authority }, command);
