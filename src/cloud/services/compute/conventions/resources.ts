@@ -60,6 +60,8 @@ export function find<T>(cloud: Context, kind: Kind<T>, link: string): Stored<T> 
     (last === name || last === id) && pathOf(selfLink).slice(0, -name.length) + last === path;
   const names = /^\d+$/.test(last) ? cloud.store.users(idKey(last)).map(({ name }) => name) : [path];
   const stored = names.map((name) => cloud.store.get(kind, name)).find((one) => one && matches(one));
+  // Working out a default network is slow, and the name of each of its parts says what it is.
+  if (DEFAULT_KINDS.includes(kind as Kind<object>) && !/^(default|\d+$)/.test(last)) return stored;
   return stored ?? builtIn(cloud, kind, projectIn(path)).find(matches);
 }
 
