@@ -1,6 +1,7 @@
 import type { Cloud } from '../cloud/kernel/start-kernel.ts';
 import { warmUp } from '../cloud/warm-up.ts';
 import { type Server, type ServerOptions, startServer } from '../server/start-server.ts';
+import { deferOptimizer } from './defer-optimizer.ts';
 import { formatManifests } from './format-manifests.ts';
 import { removeServerNote, writeServerNote } from './server-note.ts';
 import { type CloudSettings, startCloud } from './start-cloud.ts';
@@ -13,8 +14,17 @@ export interface ServeSettings extends CloudSettings, ServerOptions {
   /** What runs behind clusters. By default nothing does. */
   clusters?: 'modelled' | 'kubernetes' | undefined;
   maxClusters?: number | undefined;
-  /** Loads every service's code once the server is listening, for a process that has nothing else to do. */
+  /** The process is Slipway's own, so once it listens it may get ready for its first calls. */
   warm?: boolean;
+}
+
+/** Long enough for a client that was waiting for the server to be answered first. */
+const FIRST_REPLY_MS = 20;
+
+function useIdleTime(): void {
+  deferOptimizer();
+  // A piece that cannot load fails the call that needs it.
+  warmUp().catch(() => {});
 }
 
 /** Starts a cloud and its server. Closing it closes both. */
@@ -35,8 +45,7 @@ export async function serveCloud(settings: ServeSettings): Promise<ServedCloud> 
   });
   const stopRuntime = await runtime?.attach(cloud);
   if (data !== undefined) writeServerNote(data, { url: server.url, token: server.token });
-  // A piece that cannot load fails the call that needs it.
-  if (settings.warm) warmUp().catch(() => {});
+  if (settings.warm) setTimeout(useIdleTime, FIRST_REPLY_MS).unref();
   return {
     ...server,
     cloud,

@@ -76,6 +76,10 @@ export function addFaultCommand(program: Command): void {
     .description('Clear faults, bringing back what they took down, and list them.')
     .argument('[ids...]', 'by default, all')
     .action(async (ids: string[], options: TargetOptions) =>
-      print(await withControls(options, ({ clearFaults }) => clearFaults(ids.length ? ids : undefined)), undefined, 'Cleared: '),
+      print(
+        await withControls(options, ({ clearFaults }) => clearFaults(ids.length ? ids : undefined)),
+        undefined,
+        'Cleared: ',
+      ),
     );
 }

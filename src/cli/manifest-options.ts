@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Connection, ConnectOptions } from '../app/connect.ts';
 import type { Target } from '../app/open-target.ts';
+import { deferOptimizer } from '../app/defer-optimizer.ts';
 import { addTargetOptions, withTarget } from './target-options.ts';
 
 export interface ManifestFlags extends ConnectOptions {
@@ -35,6 +36,7 @@ export async function withManifests<T>(
   flags: ManifestFlags,
   work: (connection: Connection, target: Target) => Promise<T>,
 ): Promise<T> {
+  deferOptimizer();
   const { readInput } = await import('../app/read-input.ts');
   const connect = await readInput(flags);
   return withTarget(flags, async (target) => work(await connect(target), target));

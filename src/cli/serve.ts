@@ -7,7 +7,12 @@ const DEFAULT_PORT = 8471;
 async function serve(flags: ServeFlags): Promise<void> {
   const { serveCloud } = await import('../app/serve-cloud.ts');
   const given = process.env.SLIPWAY_TOKEN || undefined;
-  const server = await serveCloud({ ...flags, data: flags.memory ? undefined : dataFolder(flags.data), token: given, warm: true });
+  const server = await serveCloud({
+    ...flags,
+    data: flags.memory ? undefined : dataFolder(flags.data),
+    token: given,
+    warm: true,
+  });
   const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
   if (server.token && !given)
     process.stderr.write(`Every request needs this bearer token: SLIPWAY_TOKEN=${server.token}\n`);

@@ -17,9 +17,20 @@ export const validUntil = (end: number): Validity => ({
   notAfter: new Date(end),
 });
 
-async function makeAuthority(access: CloudAccess): Promise<void> {
+async function newAuthority(): Promise<KeyPair> {
   const { createAuthority } = await import('./certificates.ts');
-  const made = await createAuthority('Slipway cluster CA', validUntil(Date.now() + AUTHORITY_DAYS * DAY_MS));
+  return createAuthority('Slipway cluster CA', validUntil(Date.now() + AUTHORITY_DAYS * DAY_MS));
+}
+
+let spare: Promise<KeyPair> | undefined;
+
+/** Makes a CA ahead of time, for the next cloud that needs one. */
+export const prepareAuthority = (): Promise<unknown> => (spare ??= newAuthority());
+
+async function makeAuthority(access: CloudAccess): Promise<void> {
+  const pending = spare ?? newAuthority();
+  spare = undefined;
+  const made = await pending;
   access.run(({ store }) => store.put(authorities, '', store.get(authorities, '') ?? made));
 }
 

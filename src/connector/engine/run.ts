@@ -66,7 +66,7 @@ export interface Run extends Pick<RunOptions, 'reviewed' | 'onFound' | 'onWrite'
   finish(result: ObjectResult): ObjectResult;
 }
 
-const STEPS_AT_ONCE = 32;
+const STEPS_AT_ONCE = 128;
 const RETRIES = 6;
 const FIRST_RETRY_MS = 200;
 
