@@ -36,8 +36,8 @@ export async function withManifests<T>(
   flags: ManifestFlags,
   work: (connection: Connection, target: Target) => Promise<T>,
 ): Promise<T> {
-  deferOptimizer();
   const { readInput } = await import('../app/read-input.ts');
   const connect = await readInput(flags);
+  deferOptimizer();
   return withTarget(flags, async (target) => work(await connect(target), target));
 }
