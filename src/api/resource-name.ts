@@ -18,6 +18,9 @@ export function idIn(name: string, collection: string): string {
 export const projectOf = (name: string): string => idIn(name, 'projects');
 export const locationOf = (name: string): string => idIn(name, 'locations');
 
+/** The `projects/P/locations/L` that a name begins with. */
+export const locationPrefix = (name: string): string => name.split('/', 4).join('/');
+
 /** A name or URL from after its project, which may be given by id or by number. */
 export function withinProject(name: string): string {
   return name.replace(/^.*?projects\/[^/]+\//, '');

@@ -1,5 +1,6 @@
 import { invalidField } from '../../../api/api-error.ts';
 import type { google_longrunning_Operation as LongRunning } from '../../../api/generated/edgecontainer.v1.ts';
+import { locationPrefix } from '../../../api/resource-name.ts';
 import { loadSchema, typeUrl } from '../../../api/schema.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import type { ApiId } from '../../../api/transport.ts';
@@ -77,8 +78,7 @@ export function longRunningOperations(
   return {
     service,
     view,
-    start: (cloud, plan) =>
-      view(startOperation(cloud, { service, parent: plan.target.split('/', 4).join('/'), ...plan })),
+    start: (cloud, plan) => view(startOperation(cloud, { service, parent: locationPrefix(plan.target), ...plan })),
     handlers: {
       'Operations.GetOperation': (cloud, { name = '' }) => view(requireOperation(cloud, service, name)),
       'Operations.ListOperations'(cloud, request) {

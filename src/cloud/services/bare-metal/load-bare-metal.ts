@@ -1,4 +1,4 @@
-import { projectOf, withinProject } from '../../../api/resource-name.ts';
+import { locationPrefix, projectOf, withinProject } from '../../../api/resource-name.ts';
 import { type Survey, takeAsSettled } from '../../kernel/survey.ts';
 import { settleNodes } from './resource-nodes.ts';
 import { clusterOf, collectionOf, type Resource } from './resources.ts';
@@ -57,7 +57,7 @@ export async function loadBareMetal(survey: Survey): Promise<void> {
   const ofAdmins = survey.projects(HOST).filter((project) => !projects.includes(project));
   await Promise.all(ofAdmins.map((project) => loadProject(survey, project)));
 
-  const parent = first.split('/', 4).join('/');
+  const parent = locationPrefix(first);
   const offer = await survey.read(
     `the bare-metal versions of ${projectOf(first)}`,
     'gkeonprem.v1/GkeOnPrem.QueryBareMetalVersionConfig',

@@ -3,7 +3,7 @@ import type {
   google_longrunning_Operation,
   OperationMetadata_OperationType,
 } from '../../../api/generated/gkeonprem.v1.ts';
-import { parentName, shortName } from '../../../api/resource-name.ts';
+import { locationPrefix, parentName, shortName } from '../../../api/resource-name.ts';
 import type { Context } from '../../kernel/context.ts';
 import { listPage, scanUnder } from '../../kernel/methods/list-page.ts';
 import { longRunningOperations } from '../../kernel/operations/long-running.ts';
@@ -66,13 +66,11 @@ export function finishedWork(cloud: Context, work: Work, outcome?: Resource | Ap
   return longRunning.start(cloud, { ...plan, steps: [], response });
 }
 
-const locationOfName = (name: string): string => name.split('/', 4).join('/');
-
 /** Operations belong to a location. Under a resource, those that act on it show again. */
 export const operationHandlers: Handlers<typeof API> = {
   ...longRunning.handlers,
   'Operations.GetOperation'(cloud, { name = '' }) {
-    const [parent, location] = [parentName(name), locationOfName(name)];
+    const [parent, location] = [parentName(name), locationPrefix(name)];
     const operation = longRunning.handlers['Operations.GetOperation'](cloud, {
       name: `${location}/operations/${shortName(name)}`,
     });
@@ -81,7 +79,7 @@ export const operationHandlers: Handlers<typeof API> = {
   },
   'Operations.ListOperations'(cloud, request) {
     const { name = '' } = request;
-    const location = locationOfName(name);
+    const location = locationPrefix(name);
     if (name === location) return longRunning.handlers['Operations.ListOperations'](cloud, request);
     const all = scanUnder(cloud, operations, operationKey(service, `${location}/operations/`));
     const listed = { api: API, type: 'google.longrunning.Operation', packed: 'OperationMetadata' } as const;

@@ -1,5 +1,12 @@
 import type { Machine } from '../../../api/generated/edgecontainer.v1.ts';
-import { locationOf, parentName, projectOf, shortName, withinProject } from '../../../api/resource-name.ts';
+import {
+  locationOf,
+  locationPrefix,
+  parentName,
+  projectOf,
+  shortName,
+  withinProject,
+} from '../../../api/resource-name.ts';
 import { type NodeRole, nodesOf, nodesOfCluster, saveNode } from '../../fleet/nodes.ts';
 import type { Context } from '../../kernel/context.ts';
 import { keyOf } from '../../kernel/store/collection.ts';
@@ -117,7 +124,7 @@ async function loadRegion(survey: Survey, parent: string, wanted: Set<string>): 
 export async function loadEdge(survey: Survey): Promise<void> {
   const names = survey.wanted(HOST);
   const wanted = new Set(names.flatMap((name) => [name, parentName(name)]));
-  const regions = new Set(names.map((name) => name.split('/', 4).join('/')));
+  const regions = new Set(names.map(locationPrefix));
   survey.world.edge = { zones: [] };
   await Promise.all([...regions].map((region) => loadRegion(survey, region, wanted)));
 }

@@ -1,5 +1,6 @@
 import { ApiError, invalidField } from '../../../api/api-error.ts';
 import type { UpgradeClusterRequest } from '../../../api/generated/edgecontainer.v1.ts';
+import { locationPrefix } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import { awaitRuntime } from '../../fleet/control-planes.ts';
 import { nextAllowed } from '../../fleet/maintenance.ts';
@@ -116,7 +117,7 @@ export function startUpgrade(
       : 0;
   return startOperation(cloud, {
     service: edgeOperations.service,
-    parent: cluster.name.split('/', 4).join('/'),
+    parent: locationPrefix(cluster.name),
     target: cluster.name,
     verb: 'upgrade',
     details: { warnings, automatic: upgrade.automatic },

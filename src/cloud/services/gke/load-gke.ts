@@ -1,5 +1,5 @@
 import type { Cluster, NodePool } from '../../../api/generated/container.v1beta1.ts';
-import { idIn, parentName, projectOf, relativeName, shortName } from '../../../api/resource-name.ts';
+import { idIn, locationPrefix, parentName, projectOf, relativeName, shortName } from '../../../api/resource-name.ts';
 import type { Context } from '../../kernel/context.ts';
 import { type Survey, takeAsSettled } from '../../kernel/survey.ts';
 import { instances, managers } from '../compute/conventions/kinds.ts';
@@ -124,7 +124,7 @@ export async function loadGke(survey: Survey): Promise<void> {
   const names = survey.wanted(HOST);
   const wanted = new Set(names.flatMap((name) => [name, parentName(name)]));
   const touched = new Set(names.map(projectOf));
-  await loadVersions(survey, [...new Set(names.map((name) => name.split('/', 4).join('/')))]);
+  await loadVersions(survey, [...new Set(names.map(locationPrefix))]);
   await Promise.all(
     survey.projects(HOST, 'compute').map(async (project) => {
       const request = { parent: `projects/${project}/locations/-` };

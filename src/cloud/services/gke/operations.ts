@@ -5,7 +5,7 @@ import type {
   Operation_Type,
   StatusCondition,
 } from '../../../api/generated/container.v1beta1.ts';
-import { locationOf, shortName } from '../../../api/resource-name.ts';
+import { locationOf, locationPrefix, shortName } from '../../../api/resource-name.ts';
 import { toTimestamp } from '../../../api/time.ts';
 import type { Context } from '../../kernel/context.ts';
 import { scanUnder } from '../../kernel/methods/list-page.ts';
@@ -111,7 +111,7 @@ export function startGkeOperation(
   cloud: Context,
   plan: Pick<OperationPlan, 'target' | 'steps' | 'abort'> & { verb: Operation_Type; details?: Details },
 ): View {
-  const parent = plan.target.split('/', 4).join('/');
+  const parent = locationPrefix(plan.target);
   const locks = [plan.target, anyOn(clusterOf(plan.target))];
   return viewOperation(cloud, startOperation(cloud, { ...plan, service: SERVICE, parent, locks }));
 }
@@ -124,7 +124,7 @@ export function requireGkeOperation(cloud: Context, name: string): Operation {
 
 /** Records that GKE itself started an operation, and gives it as it is stored. */
 export function markAutomatic(cloud: Context, target: string, { name }: View): Operation {
-  const operation = requireGkeOperation(cloud, `${target.split('/', 4).join('/')}/operations/${name}`);
+  const operation = requireGkeOperation(cloud, `${locationPrefix(target)}/operations/${name}`);
   detailsOf(operation).automatic = true;
   saveOperation(cloud, operation);
   return operation;

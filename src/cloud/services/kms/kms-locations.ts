@@ -1,6 +1,6 @@
 import { ApiError } from '../../../api/api-error.ts';
 import type { google_cloud_location_Location as Location } from '../../../api/generated/cloudkms.v1.ts';
-import { locationOf } from '../../../api/resource-name.ts';
+import { locationOf, locationPrefix } from '../../../api/resource-name.ts';
 import { loadSchema, typeUrl } from '../../../api/schema.ts';
 import { REGIONS } from '../../world/regions.ts';
 
@@ -15,7 +15,7 @@ export function requireLocation(name: string): Location {
   if (!/^[a-z]+(-[a-z]+)?\d+$/.test(id) && !locationIds().includes(id))
     throw new ApiError('NOT_FOUND', `"${id}" is not a Cloud KMS location: use a region, a multi-region or global.`);
   return {
-    name: name.split('/', 4).join('/'),
+    name: locationPrefix(name),
     locationId: id,
     metadata: {
       '@type': typeUrl(loadSchema('cloudkms.v1'), 'LocationMetadata'),
